@@ -1,0 +1,1 @@
+"""gunrack: a Robocode Tank Royale bot, and the lab behind it."""

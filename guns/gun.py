@@ -1,0 +1,89 @@
+"""What a gun is: a small class that aims for a list of powers and learns from passed waves."""
+
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..config import settings as config
+from .scene import Rows, Scene
+
+Floats = NDArray[np.float64]
+
+DISTRIBUTION_BINS = 180
+DISTRIBUTION_BIN_DEGREES = 0.5
+"""A distribution covers 45 degrees either side of the line of sight, clockwise end first."""
+
+AIM = np.dtype(
+    [
+        ("power", "f8"),
+        ("bullet_speed", "f8"),
+        ("bin", "i8"),  # the power bin; for a real shot, the nearest one
+        ("angle", "f8"),  # absolute, in degrees
+        ("confidence", "f8"),  # a statistic of the gun's own state for this aim, never a running hit rate
+        ("weight", "f8"),  # the total that the confidence is a share of; 0 if there is none
+    ],
+    align=True,
+)
+
+
+class Aims:
+    """One row of `AIM` for each power. A gun writes into the columns, or hands `rows` to a kernel."""
+
+    def __init__(self, rows: Rows, distribution: NDArray[np.float32]) -> None:
+        self.rows = rows
+        self.power: Floats = rows["power"]
+        self.bullet_speed: Floats = rows["bullet_speed"]
+        self.bin: NDArray[np.int64] = rows["bin"]
+        self.angle: Floats = rows["angle"]
+        self.confidence: Floats = rows["confidence"]
+        self.weight: Floats = rows["weight"]
+        self.distribution = distribution
+        """A row of `DISTRIBUTION_BINS` for each power, peaking at the confidence; no columns if nobody is asking."""
+
+
+@dataclass(frozen=True)
+class Game:
+    """What holds for a gun's whole life: one game against one target."""
+
+    width: float
+    height: float
+    powers: tuple[float, ...]
+    slots: int
+    """`Scene.slot` stays below this, and no slot is used again while its waves fly."""
+    rng: np.random.Generator
+
+
+class Gun:
+    """Subclass it, give it a `name` and write `aim`. The other methods are called only on guns that have them."""
+
+    name: ClassVar[str]
+    Settings: ClassVar[type[config.Settings]] = config.Settings
+    has_distribution: ClassVar[bool] = False
+    """Whether `aim` fills `Aims.distribution`."""
+
+    def __init__(self, settings: Any, game: Game) -> None:
+        self.settings = settings
+        self.game = game
+
+    def observe(self, scene: Scene) -> None:
+        """Take in a tick, before any aim at it. Inputs to learn from later go into an array under `scene.slot`."""
+
+    def aim(self, scene: Scene, aims: Aims) -> None:
+        """Set an angle for each power.
+
+        The last row may be a real shot, which a replay does not ask for, and a rack without virtual bullets asks
+        for that row alone. So no row may depend on another, and aiming must not change what the gun does later.
+        """
+        raise NotImplementedError
+
+    def learn(self, scene: Scene, waves: Rows) -> None:
+        """Take the virtual waves (`WAVE`) that passed the target this tick."""
+
+    def learn_shots(self, scene: Scene, waves: Rows) -> None:
+        """Take the waves of the shooter's real bullets that passed the target this tick."""
+
+    def shot_chances(self, offsets: Floats) -> Floats | None:
+        """The chance that the real shot just aimed would hit at each offset from the line of sight, if known."""
+        return None

@@ -1,0 +1,1 @@
+"""The range, the study, A/B trials, tuning and their pages."""

@@ -1,0 +1,1 @@
+"""The game: its rules, wire messages and recordings."""

@@ -1,0 +1,1 @@
+"""Practice opponents with frozen settings."""
