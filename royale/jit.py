@@ -32,7 +32,8 @@ def jit_vectorised(function: Kernel) -> Kernel:
 
 
 def _compile(function: Kernel, fastmath: bool | set[str]) -> Kernel:
-    compiled = numba.njit(function, fastmath=fastmath, error_model="numpy", no_cfunc_wrapper=True)
+    options: dict[str, Any] = {"fastmath": fastmath, "error_model": "numpy", "no_cfunc_wrapper": True}
+    compiled = numba.njit(**options)(function)
     # numba reads CACHE_DIR only while caching is being enabled, so each module can have its own folder.
     others_cache = numba.config.CACHE_DIR  # type: ignore[attr-defined]
     numba.config.CACHE_DIR = str(cache_folder(Path(function.__code__.co_filename).resolve()))  # type: ignore[attr-defined]
