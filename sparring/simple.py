@@ -1,0 +1,114 @@
+"""Sparring bots that each move in one plain way."""
+
+from ..bot.steering import clear_of_walls, head_for
+from ..royale.geometry import bearing, relative_angle, room_ahead
+from ..royale.jit import jit
+from ..royale.messages import BotIntent, GameStartedEventForBot, TickEventForBot
+from ..royale.rules import MAX_SPEED, project
+from .partner import Partner
+
+STRAIGHT_DEGREES = 1e-6
+
+
+@jit
+def _room(x: float, y: float, direction: float, arena: tuple[float, float]) -> float:
+    step_x, step_y = project(0.0, 0.0, direction, 1.0)
+    return room_ahead(x, y, step_x, step_y, arena[0], arena[1])
+
+
+class SittingDuck:
+    """Neither moves nor fires."""
+
+    name = "sitting-duck"
+
+    def __init__(self, seed: int) -> None:
+        self._nothing = BotIntent()
+
+    def start_game(self, start: GameStartedEventForBot) -> None:
+        pass
+
+    def answer(self, tick: TickEventForBot) -> BotIntent:
+        return self._nothing
+
+
+class Linear(Partner):
+    """Drives straight until a wall is near, turns on the spot towards open field, and drives on."""
+
+    name = "linear"
+    gun = "linear"
+    wall_gap = 20.0
+    spread_degrees = 40.0
+
+    def drive(self, tick: TickEventForBot) -> tuple[float, float]:
+        me = tick.bot_state
+        if self.tracker.new_round:
+            self._course = self.first_course(me.direction)
+        if _room(me.x, me.y, self._course, self.arena) < self.wall_gap:
+            self._course = self.next_course(tick)
+        turn = relative_angle(self._course - me.direction)
+        return (MAX_SPEED if abs(turn) < STRAIGHT_DEGREES else 0.0), turn
+
+    def first_course(self, direction: float) -> float:
+        return direction
+
+    def next_course(self, tick: TickEventForBot) -> float:
+        inwards = bearing(tick.bot_state.x, tick.bot_state.y, *self.centre)
+        return inwards + self.rng.uniform(-self.spread_degrees, self.spread_degrees)
+
+
+class WallHugger(Linear):
+    """Drives round the arena along its walls."""
+
+    name = "wall-hugger"
+    gun = "head-on"
+
+    def first_course(self, direction: float) -> float:
+        return 90.0 * round(direction / 90)
+
+    def next_course(self, tick: TickEventForBot) -> float:
+        return self._course + 90
+
+
+class Circler(Partner):
+    """Drives in circles, once it is clear of the walls."""
+
+    name = "circler"
+    gun = "head-on"
+    speed = 6.0
+    turn_rate = 5.0
+    clearance = 170.0
+
+    def drive(self, tick: TickEventForBot) -> tuple[float, float]:
+        me, (width, height) = tick.bot_state, self.arena
+        if self.tracker.new_round:
+            self._circling = False
+        if not self._circling:
+            self._circling = min(me.x, me.y, width - me.x, height - me.y) > min(self.clearance, width / 3, height / 3)
+            return head_for(me.direction, bearing(me.x, me.y, *self.centre))
+        return self.speed, self.turn_rate
+
+
+class Oscillator(Partner):
+    """Stands side on to its target and shuttles to and fro, to a fixed beat."""
+
+    name = "oscillator"
+    gun = "linear"
+    leg_turns = 24
+
+    def drive(self, tick: TickEventForBot) -> tuple[float, float]:
+        me, target = tick.bot_state, self.tracker.target
+        speed = MAX_SPEED if tick.turn_number // self.leg_turns % 2 else -MAX_SPEED
+        turn = head_for(me.direction, bearing(me.x, me.y, target.x, target.y) + 90)[1] if target else 0.0
+        return clear_of_walls(me.x, me.y, me.direction, me.speed, speed, self.arena), turn
+
+
+class Rammer(Partner):
+    """Drives at its target, firing as hard as it can."""
+
+    name = "rammer"
+    gun = "linear"
+    power = 3.0
+
+    def drive(self, tick: TickEventForBot) -> tuple[float, float]:
+        me, target = tick.bot_state, self.tracker.target
+        return head_for(me.direction, bearing(me.x, me.y, *((target.x, target.y) if target else self.centre)))
