@@ -1,0 +1,27 @@
+"""The gun for tanks that are changing speed."""
+
+from ..royale.jit import jit
+from .gun import Aims, Gun
+from .lead import Meeting, angle_to, meet
+from .scene import Row, Rows, Scene
+
+
+class Accel(Gun):
+    """Carries on the present acceleration, up to full speed or down to rest, and the turn as far as the rules allow."""
+
+    name = "accel"
+
+    def aim(self, scene: Scene, aims: Aims) -> None:
+        _aim(scene.state, aims.rows)
+
+
+@jit
+def accel_meeting(scene: Row, bullet_speed: float) -> Meeting:
+    motion = scene.target_direction, scene.target_speed, scene.turn_rate, scene.acceleration
+    return meet(scene, motion, 0.0, bullet_speed)
+
+
+@jit
+def _aim(state: Rows, aims: Rows) -> None:
+    for aim in aims:
+        aim.angle = angle_to(state[0], accel_meeting(state[0], aim.bullet_speed))

@@ -1,0 +1,28 @@
+"""The gun for stop-and-go movement."""
+
+import math
+
+from ..royale.jit import jit
+from ..royale.rules import BRAKING
+from .gun import Aims, Gun
+from .lead import angle_to, meet
+from .scene import Rows, Scene
+
+
+class StopShot(Gun):
+    """Fires at where a braking target comes to rest, and leads any other as `circular` does."""
+
+    name = "stop-shot"
+
+    def aim(self, scene: Scene, aims: Aims) -> None:
+        _aim(scene.state, aims.rows)
+
+
+@jit
+def _aim(state: Rows, aims: Rows) -> None:
+    scene = state[0]
+    is_braking = scene.since_braking == 0 and scene.run > 1
+    acceleration = -math.copysign(BRAKING, scene.target_speed) if is_braking else 0.0
+    motion = scene.target_direction, scene.target_speed, scene.turn_rate, acceleration
+    for aim in aims:
+        aim.angle = angle_to(scene, meet(scene, motion, 0.0, aim.bullet_speed))
