@@ -3,21 +3,21 @@
 import logging
 import math
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, Protocol
+from typing import Any
 
 import numpy as np
 
 from ..royale.events import BulletFiredEvent, BulletHitBotEvent, BulletHitBulletEvent, Event
 from ..royale.jit import jit
 from ..royale.messages import BotState, GameSetup
-from ..royale.rules import MAX_POWER, bullet_speed, turns_to_cool
+from ..royale.rules import bullet_speed
 from ..royale.seeds import generator
-from . import waves as wave_kernels
 from .catalog import gun_class
 from .gun import AIM, DISTRIBUTION_BINS, Aims, Game, Gun
-from .scene import Row, Rows, Scene, look_from
+from .pursuit import Pursuit, Sighting
+from .scene import Row, Rows
 from .settings import GunnerySettings
-from .waves import FLIGHT, HIT_TARGET, MET_BULLET, WAVE, drop_all, fix_origin, follow, hits, launch
+from .waves import HIT_TARGET, MET_BULLET, hits
 
 log = logging.getLogger(__name__)
 
@@ -33,28 +33,16 @@ TALLY = np.dtype(
 )
 
 
-class Sighting(Protocol):
-    """A scan, or an observer's state of a tank."""
-
-    x: float
-    y: float
-    direction: float
-    speed: float
-    energy: float
-
-
 class Rack:
     """Each tick, call `observe`; then, if the target was seen, `aim`. Live play and the range do just that."""
 
     def __init__(self, settings: GunnerySettings, setup: GameSetup, seed: int, distributions: bool = False) -> None:
-        width, height = float(setup.arena_width), float(setup.arena_height)
         self.powers = np.array(settings.rack.powers)
         bins = len(self.powers)
-        slots = math.ceil(math.hypot(width, height) / bullet_speed(MAX_POWER)) + 4
+        self.pursuit = Pursuit(setup, bins)
+        self.scene, slots = self.pursuit.scene, self.pursuit.slots
         classes = [gun_class(spec) for spec in settings.rack.guns]
         self.names = [cls.name for cls in classes]
-        self.scene = Scene(width, height, slots)
-        self.waves = np.zeros((slots, bins + 1), WAVE)
         self.tally = np.zeros((len(classes), bins), TALLY)
         self.aims = np.zeros((len(classes), bins + 1), AIM)
         """This tick's aims, by gun and power bin; the last column is the real shot."""
@@ -63,14 +51,11 @@ class Rack:
         """This tick's, laid out as `aims`."""
         self.benched: dict[str, str] = {}
         """The cause, by name, for each gun that raised or returned a number that is not finite."""
-        self.passed: Rows = self.waves[0, :0]
+        self.passed: Rows = self.pursuit.passing[0, :0]
         """The virtual waves that passed in the last `observe`; their aims are in `aims_at_launch`."""
 
         self._virtual = settings.rack.virtual
         self._rolling_window = float(settings.rack.rolling_window)
-        self._cooling_rate = setup.gun_cooling_rate
-        self._flight = np.zeros(1, FLIGHT)
-        self._passing = np.zeros((2, slots * bins), WAVE)
         self._active = np.ones(len(classes), bool)
         for column, power in enumerate(self.powers):
             _set_power(self.aims, column, self.powers, power)
@@ -81,7 +66,13 @@ class Rack:
         self.guns: dict[int, Gun] = {}
         """The guns that are not benched, by their place in `names`."""
         for index, cls in enumerate(classes):
-            game = Game(width, height, settings.rack.powers, slots, generator(seed, cls.name))
+            game = Game(
+                float(setup.arena_width),
+                float(setup.arena_height),
+                settings.rack.powers,
+                slots,
+                generator(seed, cls.name),
+            )
             try:
                 self.guns[index] = cls(settings.of_gun(cls), game)
             except Exception as error:
@@ -90,45 +81,38 @@ class Rack:
 
     @property
     def trace_misses(self) -> int:
-        return int(self._flight["trace_misses"][0])
+        return int(self.pursuit.flight["trace_misses"][0])
 
     def observe(self, round_number: int, turn: int, shooter: BotState, target: Sighting | None) -> None:
         """Take in a tick, resolve waves and let the guns learn. The tick's `note_bullets` comes first."""
-        seen = (target.x, target.y, target.direction, target.speed, target.energy) if target else _UNSEEN
-        own = (shooter.x, shooter.y, shooter.energy, shooter.gun_heat, self._cooling_rate)
-        scene = self.scene
-        passed, passed_shots = _observe(
-            self._flight, self.waves, self._passing, scene.state, scene.track, (round_number, turn), own, seen
-        )
-        self.passed = self._passing[0, :passed]
+        scene, pursuit = self.scene, self.pursuit
+        passed, passed_shots = pursuit.observe(round_number, turn, shooter, shooter.gun_heat, target)
+        self.passed = pursuit.passing[0, :passed]
         if passed:
             if self._virtual:
                 _count(self.tally, self.passed, self.aims_at_launch, self._active, self._rolling_window)
             self._call(self._learners, scene, self.passed)
         if passed_shots:
-            self._call(self._shot_learners, scene, self._passing[1, :passed_shots])
+            self._call(self._shot_learners, scene, pursuit.passing[1, :passed_shots])
 
     def note_bullets(self, events: Iterable[Event], shooter_id: int, target_id: int) -> None:
         """Follow the shooter's real bullets. The events may be a bot's or an observer's."""
         for event in events:
             if type(event) is BulletFiredEvent:
                 if (bullet := event.bullet).owner_id == shooter_id:
-                    wave_kernels.add_bullet(
-                        self._flight, self.waves, event.turn_number, bullet.bullet_id, bullet.power, bullet.direction
-                    )
-                    self.scene.record["shot_power"], self.scene.record["since_shot"] = bullet.power, -1
+                    self.pursuit.add_bullet(event.turn_number, bullet.bullet_id, bullet.power, bullet.direction)
             elif type(event) is BulletHitBotEvent:
                 if event.bullet.owner_id == shooter_id and event.victim_id == target_id:
-                    wave_kernels.end_bullet(self._flight, self.waves, event.bullet.bullet_id, HIT_TARGET)
+                    self.pursuit.end_bullet(event.bullet.bullet_id, HIT_TARGET)
             elif type(event) is BulletHitBulletEvent:
                 for bullet in (event.bullet, event.hit_bullet):
                     if bullet.owner_id == shooter_id:
-                        wave_kernels.end_bullet(self._flight, self.waves, bullet.bullet_id, MET_BULLET)
+                        self.pursuit.end_bullet(bullet.bullet_id, MET_BULLET)
 
     def aim(self, next_x: float, next_y: float, shot_gun: int = -1, shot_power: float = 0.0) -> None:
         """Launch this tick's waves from the shooter's next position. Gun `shot_gun` also aims a real shot."""
         scene = self.scene
-        _launch(self._flight, self.waves, scene.state, scene.at_launch, self.powers, next_x, next_y)
+        self.pursuit.launch(self.powers, next_x, next_y)
         self._call(self._observers, scene)
         if shot_gun >= 0:
             _set_power(self.aims, -1, self.powers, shot_power)
@@ -169,40 +153,6 @@ class Rack:
             for hook in ("observe", "learn", "learn_shots")
         )
         self._aimers = [(index, gun.aim) for index, gun in self.guns.items()]
-
-
-_UNSEEN = (math.nan,) * 5
-Five = tuple[float, float, float, float, float]
-
-
-@jit
-def _observe(
-    flights: Rows, waves: Rows, passing: Rows, state: Rows, track: Rows, when: tuple[int, int], own: Five, seen: Five
-) -> tuple[int, int]:
-    flight, scene = flights[0], state[0]
-    round_number, turn = when
-    if round_number != scene.round or turn <= scene.turn:
-        drop_all(flight, waves)
-        scene.run, scene.since_shot, scene.turn = 0, 0, turn
-    scene.since_shot += turn - scene.turn
-    scene.round, scene.turn = round_number, turn
-    shooter_x, shooter_y, scene.shooter_energy, gun_heat, cooling_rate = own
-    scene.turns_to_shot = turns_to_cool(gun_heat, cooling_rate)
-    fix_origin(flight, waves, turn, shooter_x, shooter_y)
-    flight.passed = flight.passed_shots = 0
-    x, y, direction, speed, energy = seen
-    if not math.isnan(x):
-        scene.target_energy = energy
-        follow(flight, waves, passing, scene, track, (x, y, direction, speed))
-    return flight.passed, flight.passed_shots
-
-
-@jit
-def _launch(flights: Rows, waves: Rows, state: Rows, at_launch: Rows, powers: np.ndarray, x: float, y: float) -> None:
-    scene = state[0]
-    look_from(scene, x, y)
-    launch(flights[0], waves, scene, powers)
-    at_launch[scene.slot] = scene
 
 
 @jit

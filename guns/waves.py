@@ -87,14 +87,15 @@ def fix_origin(flight: Row, waves: Rows, turn: int, x: float, y: float) -> None:
 
 
 @jit
-def add_bullet(flights: Rows, waves: Rows, turn: int, bullet_id: int, power: float, direction: float) -> None:
-    """A real bullet first seen in `turn` flies with the waves aimed two ticks before."""
+def add_bullet(flights: Rows, waves: Rows, turn: int, bullet_id: int, power: float, direction: float) -> int:
+    """A real bullet first seen in `turn` flies with the waves aimed two ticks before, whose slot is returned."""
     slot = _slot_aimed_in(flights[0], waves, turn - 2)
     if slot >= 0:
         for wave in waves[slot]:
             wave.bullet_id, wave.bullet_offset = bullet_id, relative_angle(direction - wave.bearing)
         shot = waves[slot, -1]
         shot.live, shot.power, shot.bullet_speed = True, power, bullet_speed(power)
+    return slot
 
 
 @jit
