@@ -1,0 +1,36 @@
+"""The `gunrack` command."""
+
+import importlib
+import importlib.util
+import sys
+
+import typer
+
+from ..royale.errors import GunrackError
+from .common import log_to_stderr, note
+
+COMMANDS = ("battle", "play", "serve", "range", "study", "ab", "tune", "view", "export", "clauses", "fit")
+
+# Plain help: rich would double the time that it takes, and read brackets as markup.
+app = typer.Typer(
+    help="A Robocode Tank Royale bot, and the lab behind it.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+app.callback()(lambda: None)
+for _name in COMMANDS:
+    if importlib.util.find_spec(f"{__package__}.{_name}"):
+        _module = importlib.import_module(f"{__package__}.{_name}")
+        app.command(_name, cls=getattr(_module, "Command", None))(getattr(_module, _name.replace("range", "range_")))
+
+
+def main() -> None:
+    log_to_stderr()
+    try:
+        app(prog_name="gunrack")
+    except GunrackError as error:
+        note(f"gunrack: {error}")
+        sys.exit(1)

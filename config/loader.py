@@ -1,0 +1,151 @@
+"""Reads presets and overrides as layers of plain data, and validates their sum against a model."""
+
+import tomllib
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeVar
+
+import tomli_w
+from pydantic import BaseModel, ValidationError
+
+from ..royale.errors import GunrackError
+from .names import unknown_name
+
+Model = TypeVar("Model", bound=BaseModel)
+Table = dict[str, Any]
+
+PRESETS = Path(__file__).resolve().parent / "presets"
+FORMAT_VERSION = 1
+MAX_FILE_BYTES = 1_000_000
+
+
+@dataclass(frozen=True)
+class Layer:
+    """Settings from one source. Later layers win."""
+
+    source: str
+    folder: Path
+    """What paths in `table` are relative to."""
+    table: Table
+
+
+def preset_names() -> list[str]:
+    return sorted(path.stem for path in PRESETS.glob("*.toml"))
+
+
+def is_toml_file(source: str) -> bool:
+    return source.lower().endswith(".toml")
+
+
+def read_layers(source: str, folder: Path = Path(), extended_by: tuple[Path, ...] = ()) -> list[Layer]:
+    """A preset or a TOML file, after those that it extends: `default`, unless its `extends` names another."""
+    if is_toml_file(source):
+        path, where = folder / source, str(folder / source)
+    elif source.lower() in preset_names():
+        path, where = PRESETS / f"{source.lower()}.toml", f"preset {source.lower()}"
+    else:
+        raise GunrackError(
+            "".join(f"{file}: " for file in extended_by[-1:]) + unknown_name("preset", source, preset_names())
+        )
+    table = _read_toml(path)
+    if (path := path.resolve()) in extended_by:
+        raise GunrackError(f"{where}: extends itself")
+    if (version := table.pop("format", FORMAT_VERSION)) != FORMAT_VERSION:
+        raise GunrackError(f"{where}: has format {version!r}, and this gunrack reads format {FORMAT_VERSION}")
+    if not isinstance(parent := table.pop("extends", "default"), str):
+        raise GunrackError(f"{where}: extends must be the name of a preset or a TOML file")
+    below = [] if path == PRESETS / "default.toml" else read_layers(parent, path.parent, (*extended_by, path))
+    return [*below, Layer(where, path.parent, table)]
+
+
+def override_layer(assignment: str) -> Layer:
+    """`key.subkey=value`. The value is TOML, in which strings need no quotes, since shells remove them."""
+    key, equals, text = assignment.partition("=")
+    if not equals or not key.strip():
+        raise GunrackError(f'--set "{assignment}": expected key=value, such as gate.enabled=true')
+    value = _parse_value(text.strip())
+    for part in reversed(key.split(".")):
+        value = {part.strip(): value}
+    return Layer("--set", Path(), value)
+
+
+def merge(tables: Iterable[Table]) -> Table:
+    merged: Table = {}
+    for table in tables:
+        for key, value in table.items():
+            both_tables = isinstance(value, dict) and isinstance(merged.get(key), dict)
+            merged[key] = merge([merged[key], value]) if both_tables else value
+    return merged
+
+
+def validate(model: type[Model], layers: Sequence[Layer], section: tuple[str, ...] = ()) -> Model:
+    """The sum of the layers, or one section of it. An error names the layer that is to blame."""
+    sources = " and ".join(dict.fromkeys(layer.source for layer in layers[1:] or layers))
+    try:
+        return model.model_validate(_at(merge(layer.table for layer in layers), section) or {})
+    except GunrackError as error:
+        raise GunrackError(f"{sources}: {error}") from None
+    except ValidationError as error:
+        problem = error.errors()[0]
+    keys = tuple(key for key in problem["loc"] if isinstance(key, str))
+    full_keys = (*section, *keys)
+    blamed = [layer.source for layer in layers if full_keys and _at(layer.table, full_keys) is not None]
+    if problem["type"] == "extra_forbidden":
+        valid = [".".join((*section, key)) for key in _keys_near(model, keys[:-1])]
+        message = unknown_name("key", ".".join(full_keys), valid)
+    elif problem["type"] == "value_error":
+        message = ": ".join(filter(None, (".".join(full_keys), str(problem["ctx"]["error"]))))
+    else:
+        expected = "should be a list, such as [a, b]" if problem["type"] == "tuple_type" else problem["msg"]
+        message = f"{'.'.join(full_keys)} = {problem['input']!r}: {expected}"
+    raise GunrackError(f"{blamed[-1] if blamed else sources}: {message}")
+
+
+def write_preset(path: Path, settings: BaseModel, comment: str = "") -> None:
+    """Every setting, so that the file means the same whatever becomes of `default`."""
+    heading = "".join(f"# {line}\n" for line in comment.splitlines())
+    table = {"format": FORMAT_VERSION} | settings.model_dump(mode="json", exclude_none=True)
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(heading + tomli_w.dumps(table), encoding="utf-8")
+    except OSError as error:
+        raise GunrackError(f"{path}: cannot be written: {error.strerror}") from None
+
+
+def _read_toml(path: Path) -> Table:
+    try:
+        if path.stat().st_size > MAX_FILE_BYTES:
+            raise GunrackError(f"{path}: a settings file may have {MAX_FILE_BYTES:,} bytes at most")
+        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except OSError as error:
+        raise GunrackError(f"{path}: cannot be read: {error.strerror}") from None
+    except (ValueError, RecursionError) as error:
+        raise GunrackError(f"{path}: not TOML in UTF-8: {error}") from None
+
+
+def _parse_value(text: str) -> Any:
+    try:
+        return tomllib.loads(f"value = {text}")["value"]
+    except (tomllib.TOMLDecodeError, RecursionError):
+        if text.startswith("[") and text.endswith("]"):
+            return [_parse_value(item.strip()) for item in text.strip("[]").split(",") if item.strip()]
+        return text
+
+
+def _at(table: Any, keys: Sequence[str]) -> Any:
+    for key in keys:
+        table = table.get(key) if isinstance(table, dict) else None
+    return table
+
+
+def _keys_near(model: type[BaseModel], table_keys: Sequence[str]) -> list[str]:
+    """The dotted keys in and below one table of `model`."""
+    keys = []
+    for name, field in model.model_fields.items():
+        if not table_keys:
+            keys.append(name)
+        is_table = isinstance(field.annotation, type) and issubclass(field.annotation, BaseModel)
+        if is_table and (not table_keys or name == table_keys[0]):
+            keys += [f"{name}.{key}" for key in _keys_near(field.annotation, table_keys[1:])]
+    return keys
