@@ -1,0 +1,158 @@
+"""The pattern matcher."""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import Field
+
+from ..config.settings import Settings
+from ..royale.jit import jit
+from ..royale.rules import MAX_SPEED, TANK_RADIUS, inside_walls
+from .gun import Aims, Game, Gun
+from .lead import Meeting, angle_to, head_start
+from .linear import linear_meeting
+from .neighbours import Singles, add_point, capacity_of, nearest, new_points
+from .scene import TRACK_LENGTH, Row, Rows, Scene, past
+
+WINDOWS = 6
+"""Recent movement is the mean speed and turn of the last tick, the one before, the 2 before those, 4, 8 and 16."""
+SHORTEST_FUTURE = 24
+"""A moment can be matched once so many ticks have followed it."""
+
+MOMENT = np.dtype(
+    [("step", "i8"), ("run", "i8"), ("x", "f8"), ("y", "f8"), ("direction", "f8"), ("forward", "f8"), ("hand", "f8")]
+)
+"""A step of the target. `forward` is -1 if it last drove backwards, and `hand` is its orbit: matches may be mirrored."""
+
+
+class PatternSettings(Settings):
+    memory: int = Field(8192, ge=1024, le=1_000_000, description="the latest ticks kept")
+    candidates: int = Field(8, ge=1, le=100, description="matches tried, best first, for one whose replay is possible")
+    turn_weight: float = Field(1.0, ge=0, description="the cost of a degree a turn; a pixel a turn costs 1")
+    fading: float = Field(1.0, gt=0, description="the weight of each window against the next more recent one")
+
+
+class Pattern(Gun):
+    """Replays what followed the best match of the target's recent movement; leads as `linear` until there is one."""
+
+    name = "pattern"
+    Settings = PatternSettings
+
+    def __init__(self, settings: PatternSettings, game: Game) -> None:
+        super().__init__(settings, game)
+        window_weights = settings.fading ** np.arange(WINDOWS)
+        self._weights = np.outer(window_weights / window_weights.sum(), [1, settings.turn_weight]).astype("f4").ravel()
+        self._points = new_points(2 * WINDOWS, settings.memory)
+        self._step_of_point = np.zeros(capacity_of(self._points), np.int64)
+        self._history = np.zeros(capacity_of(self._points) + TRACK_LENGTH, MOMENT)
+        self._added = 0
+
+    def observe(self, scene: Scene) -> None:
+        self._added = _observe(scene.state, scene.track, self._history, self._points, self._added, self._step_of_point)
+
+    def aim(self, scene: Scene, aims: Aims) -> None:
+        memory = self._history, self._points, self._added, self._step_of_point
+        _aim(scene.state, scene.track, *memory, self._weights, self.settings.candidates, aims.rows)
+
+
+@jit
+def _recent_movement(scene: Row, track: Rows, moment: Row) -> Singles:
+    features = np.zeros(2 * WINDOWS, np.float32)
+    start = 0
+    for window in range(WINDOWS):
+        end = 1 << window
+        for ticks_before in range(start, end):
+            step = past(scene, track, scene.step - moment.step + ticks_before)
+            features[2 * window] += step.speed * moment.forward / (end - start)
+            features[2 * window + 1] += step.turn_rate * moment.hand / (end - start)
+        start = end
+    return features
+
+
+@jit
+def _observe(
+    state: Rows, track: Rows, history: Rows, points: Singles, added: int, step_of_point: NDArray[np.int64]
+) -> int:
+    scene = state[0]
+    unrecorded = 1  # more after a missed scan
+    while unrecorded < min(scene.run, TRACK_LENGTH - 64):
+        if history[(scene.step - unrecorded) % len(history)].step == scene.step - unrecorded:
+            break
+        unrecorded += 1
+    for ticks_ago in range(unrecorded - 1, -1, -1):
+        step, moment = past(scene, track, ticks_ago), history[(scene.step - ticks_ago) % len(history)]
+        moment.step, moment.run = scene.step - ticks_ago, scene.run - ticks_ago
+        moment.x, moment.y, moment.direction, moment.hand = step.x, step.y, step.direction, scene.orbit
+        last_forward = history[(moment.step - 1) % len(history)].forward
+        moment.forward = math.copysign(1.0, step.speed if step.speed != 0 else last_forward)
+        if moment.run > SHORTEST_FUTURE:
+            ripe = history[(moment.step - SHORTEST_FUTURE) % len(history)]
+            step_of_point[add_point(points, added, _recent_movement(scene, track, ripe))] = ripe.step
+            added += 1
+    return added
+
+
+@jit
+def _replay(scene: Row, history: Rows, match: int, bullet_speed: float) -> tuple[Meeting, int]:
+    """Move the target as it moved after step `match`. Also counts the ticks that were made up or out of the field."""
+    now, then = history[scene.step % len(history)], history[match % len(history)]
+    cosine_then, sine_then = math.cos(math.radians(then.direction)), math.sin(math.radians(then.direction))
+    cosine, sine = math.cos(math.radians(now.direction)), math.sin(math.radians(now.direction))
+    along_sign = now.forward * then.forward
+    across_sign = along_sign * now.hand * then.hand
+    x, y, from_x, from_y, step_x, step_y = now.x, now.y, now.x, now.y, 0.0, 0.0
+    ticks, flaws, last, index = 0, 0, then, match % len(history)
+    gap = last_gap = head_start(scene, bullet_speed, 0, x, y)
+    while gap > 0:
+        from_x, from_y, last_gap, ticks = x, y, gap, ticks + 1
+        index = index + 1 if index + 1 < len(history) else 0
+        moment = history[index]
+        if moment.step == match + ticks and moment.run == then.run + ticks and last.step == moment.step - 1:
+            along = along_sign * ((moment.x - last.x) * cosine_then + (moment.y - last.y) * sine_then)
+            across = across_sign * ((moment.y - last.y) * cosine_then - (moment.x - last.x) * sine_then)
+            step_x, step_y, last = along * cosine - across * sine, along * sine + across * cosine, moment
+        else:
+            flaws += 1
+        x, y = x + step_x, y + step_y
+        if not inside_walls(x, y, scene.width, scene.height):
+            inside_x = max(TANK_RADIUS, min(scene.width - TANK_RADIUS, x))
+            inside_y = max(TANK_RADIUS, min(scene.height - TANK_RADIUS, y))
+            flaws += abs(x - inside_x) + abs(y - inside_y) > MAX_SPEED / 4  # grazing a wall is no flaw
+            x, y = inside_x, inside_y
+        gap = head_start(scene, bullet_speed, ticks, x, y)
+    overshoot = gap / (gap - last_gap)
+    return (x + (from_x - x) * overshoot, y + (from_y - y) * overshoot, ticks - overshoot), flaws
+
+
+@jit
+def _aim(
+    state: Rows,
+    track: Rows,
+    history: Rows,
+    points: Singles,
+    added: int,
+    step_of_point: NDArray[np.int64],
+    weights: Singles,
+    candidates: int,
+    aims: Rows,
+) -> None:
+    scene = state[0]
+    found, costs = np.empty(candidates, np.int64), np.empty(candidates, np.float32)
+    recent = _recent_movement(scene, track, history[scene.step % len(history)])
+    count = nearest(points, added, recent, weights, found, costs)
+    for place in range(1, count):
+        for later in range(place, 0, -1):
+            if costs[later] < costs[later - 1]:
+                costs[later], costs[later - 1] = costs[later - 1], costs[later]
+                found[later], found[later - 1] = found[later - 1], found[later]
+    for aim in aims:
+        fewest_flaws = math.inf
+        for place in range(count):
+            meeting, flaws = _replay(scene, history, step_of_point[found[place]], aim.bullet_speed)
+            if flaws < fewest_flaws:
+                fewest_flaws, aim.angle, aim.confidence = flaws, angle_to(scene, meeting), 1 / (1 + costs[place])
+            if flaws == 0:
+                break
+        if count == 0:
+            aim.angle, aim.confidence = angle_to(scene, linear_meeting(scene, aim.bullet_speed)), 0.0
