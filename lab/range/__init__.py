@@ -1,0 +1,1 @@
+"""The offline range: recordings replayed through the rack."""

@@ -1,0 +1,193 @@
+"""Reads a recording, a bot's own or an observer's, one message at a time."""
+
+import itertools
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import Field, TypeAdapter
+
+from .errors import GunrackError
+from .events import BulletFiredEvent, BulletHitBotEvent, BulletHitBulletEvent, ScannedBotEvent, Wire
+from .lines import Lines
+from .messages import (
+    GameEndedEventForBot,
+    GameSetup,
+    GameStartedEventForBot,
+    RoundEndedEventForBot,
+    SkippedTurnEvent,
+    TickEventForBot,
+)
+from .observer import (
+    GameAbortedEvent,
+    GameEndedEventForObserver,
+    GameStartedEventForObserver,
+    RoundEndedEventForObserver,
+    TickEventForObserver,
+)
+from .recording import FORMAT_VERSION, Header, Turn
+from .rules import MAX_POWER, MAX_SPEED, MIN_POWER
+
+SUFFIXES = (".battle.gz", ".battle", ".jsonl", ".jsonl.gz")
+ARENA_SIDES = range(100, 10_001)
+LARGEST_NUMBER = 2**31
+BULLET_EVENTS = (BulletFiredEvent, BulletHitBotEvent, BulletHitBulletEvent)
+
+MESSAGE: TypeAdapter[Any] = TypeAdapter(
+    Annotated[
+        GameStartedEventForObserver
+        | TickEventForObserver
+        | RoundEndedEventForObserver
+        | GameEndedEventForObserver
+        | GameAbortedEvent
+        | Header
+        | Turn
+        | SkippedTurnEvent
+        | RoundEndedEventForBot
+        | GameEndedEventForBot,
+        Field(discriminator="type"),
+    ]
+)
+
+
+class _Opening(Wire):
+    """What the first line has in every version of the format."""
+
+    type: str
+    format: int = FORMAT_VERSION
+
+
+def find_recordings(paths: Iterable[Path]) -> list[Path]:
+    """The files among `paths`, and the recordings in or below the folders, each once."""
+    found: dict[Path, Path] = {}
+    for path in paths:
+        if not path.exists():
+            raise GunrackError(f"{path}: no such file or folder")
+        files = [path]
+        if path.is_dir():
+            files = sorted(file for file in path.rglob("[!.]*") if file.name.lower().endswith(SUFFIXES))
+            if not files:
+                raise GunrackError(f"{path}: no recordings in this folder ({', '.join(SUFFIXES)})")
+        for file in files:
+            found.setdefault(file.resolve(), file)
+    return list(found.values())
+
+
+class Recording:
+    """Making one reads only the first lines. Iterating streams the ticks and results, and checks them on the way."""
+
+    def __init__(self, path: Path, arena: tuple[int, int] | None = None) -> None:
+        """`arena` is used only if the file does not give its own."""
+        self.path = path
+        self.header: Header | None = None
+        """Of a bot's own recording; an observer's has none."""
+        self.names: dict[int, str] = {}
+        """Each tank's name by its id, in an observer's recording. Namesakes have their id added."""
+        self.notes: list[str] = []
+        """What the file lacks. Complete after a whole pass."""
+        self._lines = Lines(path)
+        opening = next(self._lines.messages(TypeAdapter(_Opening)), None)
+        if opening and opening.format != FORMAT_VERSION:
+            advice = "upgrade gunrack" if opening.format > FORMAT_VERSION else "record the battle again"
+            raise self._lines.error(f"format version {opening.format}, but only {FORMAT_VERSION} can be read; {advice}")
+        first = next(Lines(path).messages(MESSAGE), None)
+        if type(first) is Header:
+            self.header, self.setup = first, first.start.game_setup
+        elif type(first) is GameStartedEventForObserver:
+            self.setup = first.game_setup
+            self._name({tank.id: tank.name for tank in first.participants})
+        else:
+            self._begin_late(arena)
+        if self.setup.arena_width not in ARENA_SIDES or self.setup.arena_height not in ARENA_SIDES:
+            raise GunrackError(f"{path}: each side of the arena must be from {ARENA_SIDES[0]} to {ARENA_SIDES[-1]}")
+        if self.setup.gun_cooling_rate < 1e-6:
+            raise GunrackError(f"{path}: guns that cool by {self.setup.gun_cooling_rate:g} a turn never fire")
+
+    @property
+    def bytes_read(self) -> int:
+        return self._lines.bytes_read
+
+    def __iter__(self) -> Iterator[Wire]:
+        """Every known message after the first line: a tick is a `TickEventForObserver`, or a bot's own `Turn`."""
+        self._lines = lines = Lines(self.path)
+        message, when = None, (0, 0)
+        for count, message in enumerate(filter(None, lines.messages(MESSAGE))):
+            if type(message) in (TickEventForObserver, Turn):
+                if (type(message) is Turn) != (self.header is not None):
+                    raise lines.error("an observer's ticks and a bot's own are mixed in one file")
+                tick = message.tick if self.header else message
+                if (tick.round_number, tick.turn_number) <= when:
+                    raise lines.error(f"this tick does not come after round {when[0]}, turn {when[1]}")
+                if cause := self._impossible(tick):
+                    raise lines.error(cause)
+                when = tick.round_number, tick.turn_number
+            elif type(message) in (GameStartedEventForObserver, Header):
+                if count:
+                    raise lines.error("a second game starts here; a recording holds one")
+                continue
+            yield message
+        where = f"round {when[0]}, turn {when[1]}" if when[0] else "its start"
+        if lines.cut_short:
+            self._note(f"the file is cut short; anything after {where} is left out")
+        elif type(message) is GameAbortedEvent:
+            self._note(f"the game was aborted after {where}")
+        elif type(message) not in (GameEndedEventForObserver, GameEndedEventForBot):
+            self._note(f"the recording stops after {where}, before the game's end")
+
+    def _begin_late(self, arena: tuple[int, int] | None) -> None:
+        lines = Lines(self.path)
+        messages = lines.messages(MESSAGE)
+        first = next((m for m in itertools.islice(messages, 4) if type(m) in (TickEventForObserver, Turn)), None)
+        if first is None:
+            cause = "no game starts in its first lines" if lines.number else "it is empty"
+            raise GunrackError(f"{self.path}, line 1: not a recording: {cause}")
+        if arena is None:
+            raise lines.error("the game-start line is missing, so the arena's size is unknown; give --arena WxH")
+        self.setup = GameSetup(arena_width=arena[0], arena_height=arena[1])
+        tick = first.tick if type(first) is Turn else first
+        if type(first) is Turn:
+            events = (e for m in itertools.chain([first], messages) if type(m) is Turn for e in m.tick.events)
+            my_id = next((event.scanned_by_bot_id for event in events if type(event) is ScannedBotEvent), 0)
+            self.header = Header(name="", seed=0, start=GameStartedEventForBot(my_id=my_id, game_setup=self.setup))
+        else:
+            self._name({tank.id: tank.name or f"bot {tank.id}" for tank in tick.bot_states})
+        self._note(
+            f"the game-start line is missing; read from round {tick.round_number}, turn {tick.turn_number}, "
+            f"in an arena of {arena[0]}x{arena[1]} with the usual gun cooling, seed and settings"
+        )
+
+    def _name(self, names: dict[int, str]) -> None:
+        taken = list(names.values())
+        self.names = {id_: f"{name} #{id_}" if taken.count(name) > 1 else name for id_, name in sorted(names.items())}
+
+    def _note(self, note: str) -> None:
+        if note not in self.notes:
+            self.notes.append(note)
+
+    def _impossible(self, tick: TickEventForObserver | TickEventForBot) -> str | None:
+        """Kernels index arrays by these numbers unchecked, so none may be beyond what the rules allow."""
+        if not (0 < tick.round_number < LARGEST_NUMBER and 0 <= tick.turn_number < LARGEST_NUMBER):
+            return "the round or turn number is out of range"
+        tanks: list[Any] = [tick.bot_state] if isinstance(tick, TickEventForBot) else list(tick.bot_states)
+        for event in tick.events:
+            if type(event) is ScannedBotEvent:
+                tanks.append(event)
+            elif type(event) in BULLET_EVENTS and (cause := _impossible_bullets(event)):
+                return cause
+        width, height = self.setup.arena_width, self.setup.arena_height
+        for tank in tanks:
+            if not (0 <= tank.x <= width and 0 <= tank.y <= height):
+                return f"a tank at ({tank.x:g}, {tank.y:g}) is outside the arena of {width}x{height}"
+            heat = getattr(tank, "gun_heat", 0)
+            if abs(tank.speed) > MAX_SPEED + 1e-6 or abs(tank.direction) + abs(tank.energy) + abs(heat) > 1e6:
+                return "a tank's speed, direction, energy or gun heat is beyond the rules"
+        return None
+
+
+def _impossible_bullets(event: Any) -> str | None:
+    for bullet in (event.bullet, getattr(event, "hit_bullet", event.bullet)):
+        if not (MIN_POWER <= bullet.power <= MAX_POWER and abs(bullet.direction) < 1e6):
+            return "a bullet's power or direction is beyond the rules"
+        if max(abs(bullet.bullet_id), abs(event.turn_number)) >= LARGEST_NUMBER:
+            return "a bullet's id or turn number is out of range"
+    return None
