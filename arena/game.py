@@ -1,0 +1,231 @@
+"""A game as its bots see it: intents in, ticks out. It does no I/O; `match.py` and the server drive it."""
+
+import math
+from collections.abc import Sequence
+from operator import attrgetter
+from typing import Any
+
+import numpy as np
+
+from ..royale import events as wire
+from ..royale import rules
+from ..royale.events import BulletState, Event
+from ..royale.messages import BotIntent, BotState, GameSetup, GameStartedEventForBot, TickEventForBot
+from . import state
+from .engine import play_turn
+from .scoring import Scoreboard
+from .setup import Pose, check_game, starting_poses
+from .trusted import maker
+
+EVENTS_PER_BULLET = 8  # a bullet's events end it, so even this many would take a crowd of them meeting in one spot
+
+_orders = attrgetter(*(state.INTENT.names or ())[:-1])
+_tick, _bot_state, _bullet, _scan = (
+    maker(TickEventForBot),
+    maker(BotState),
+    maker(BulletState),
+    maker(wire.ScannedBotEvent),
+)
+
+
+class Game:
+    """Tanks are known by their slots, which are also the order of handling. Their ids are `ids`: 1, 2... by default."""
+
+    def __init__(self, setup: GameSetup, tank_count: int, seed: int, ids: Sequence[int] | None = None) -> None:
+        check_game(setup, tank_count)
+        self.setup, self.seed = setup, seed
+        self.ids = list(ids or range(1, tank_count + 1))
+        self.scoreboard = Scoreboard(tank_count)
+        self.round_number = self.turn_number = self.turns = 0
+        self.round_over = True
+        self.debugging = [False] * tank_count
+
+        # What the last turn left, for observers: every tank that began it, the bullets in flight, and its events.
+        self.states: dict[int, BotState] = {}
+        self.bullets: list[BulletState] = []
+        self.events: list[Event] = []
+        self.alive: list[int] = []
+
+        longest_flight = math.hypot(setup.arena_width, setup.arena_height) / rules.bullet_speed(rules.MAX_POWER)
+        bullet_room = tank_count * (int(longest_flight) // 2 + 3)  # no gun fires two turns running
+        self.tanks = np.zeros(tank_count, state.TANK)
+        self._field = np.zeros(1, state.FIELD)
+        self._intents = np.zeros(tank_count, state.INTENT)
+        self._bullets = np.zeros(bullet_room, state.BULLET)
+        self._events = np.zeros(2 * tank_count * (tank_count + 2) + EVENTS_PER_BULLET * bullet_room, state.EVENT)
+        self._tank_bytes, self._intent_bytes, self._bullet_bytes, self._event_bytes = (
+            array.view(np.uint8).data for array in (self.tanks, self._intents, self._bullets, self._events)
+        )
+        self._loaded_colors: list[str | None] = [None] * tank_count
+        self._ordered_colors: dict[int, str] = {}
+        self._bullet_colors: dict[int, str | None] = {}
+
+    @property
+    def over(self) -> bool:
+        return self.round_over and self.round_number == self.setup.number_of_rounds
+
+    def start_for(self, slot: int) -> GameStartedEventForBot:
+        return GameStartedEventForBot(my_id=self.ids[slot], game_setup=self.setup)
+
+    def start_round(self, poses: Sequence[Pose] | None = None) -> None:
+        """Forgets all intents. The tanks start where the seed says, unless `poses` does."""
+        setup, tanks, field, count = self.setup, self.tanks, self._field, len(self.ids)
+        self.round_number += 1
+        self.turn_number, self.round_over, self.alive = 0, False, list(range(count))
+        self._loaded_colors, self._ordered_colors, self._bullet_colors = [None] * count, {}, {}
+        for array in (tanks, field, self._intents):
+            array[:] = 0
+        field["width"], field["height"] = setup.arena_width, setup.arena_height
+        field["cooling_rate"], field["max_inactivity_turns"] = setup.gun_cooling_rate, setup.max_inactivity_turns
+        tanks["x"], tanks["y"], tanks["direction"] = zip(
+            *(poses or starting_poses(setup, count, self.seed, self.round_number)), strict=True
+        )
+        tanks["gun_direction"] = tanks["radar_direction"] = tanks["direction"]
+        tanks["energy"], tanks["gun_heat"], tanks["on_field"] = rules.START_ENERGY, rules.START_GUN_HEAT, True
+        tanks["is_debugging_enabled"] = self.debugging
+
+    def set_debugging(self, slot: int, enabled: bool) -> None:
+        self.debugging[slot] = self.tanks["is_debugging_enabled"][slot] = enabled
+
+    def order(self, slot: int, intent: BotIntent) -> None:
+        """What a tank does from the next turn on, until its next intent or the round's end."""
+        state.INTENT_LAYOUT.pack_into(self._intent_bytes, slot * state.INTENT_LAYOUT.size, *_orders(intent), True)
+        if intent.bullet_color is not None:
+            self._ordered_colors[slot] = intent.bullet_color
+
+    def step(self) -> list[tuple[int, TickEventForBot]]:
+        """Play a turn. Returns the slots that get a tick, with their ticks."""
+        bullet_count, event_count, self.round_over = play_turn(
+            self._field, self.tanks, self._intents, self._bullets, self._events
+        )
+        self.turns += 1
+        self.turn_number = turn = self.turn_number + 1
+        ids, playing = self.ids, self.alive
+        own_bullets: list[list[BulletState]] = [[] for _ in ids]
+        heard: list[list[Event]] = [[] for _ in ids]
+        bullets = self._read_bullets(bullet_count, own_bullets)
+        self._read_events(event_count, bullets, heard)
+        if self._ordered_colors:  # a bullet has the colour that its tank had before this turn's intent
+            for slot, color in self._ordered_colors.items():
+                self._loaded_colors[slot] = color.strip() or None
+            self._ordered_colors = {}
+        if self.round_over:
+            for slot in self.scoreboard.end_round():
+                heard[slot].append(wire.WonRoundEvent(turn_number=turn))
+
+        self.states = states = {}
+        ticks = []
+        for slot in playing:
+            values = state.TANK_LAYOUT.unpack_from(self._tank_bytes, slot * state.TANK_LAYOUT.size)
+            states[slot] = bot_state = _bot_state(dict(zip(state.BOT_STATE_NAMES, values)))  # noqa: B905 (slower)
+            if heard[slot] or bot_state.energy >= 0:
+                tick = {
+                    "type": "TickEventForBot",
+                    "round_number": self.round_number,
+                    "turn_number": turn,
+                    "bot_state": bot_state,
+                    "bullet_states": own_bullets[slot],
+                    "events": heard[slot],
+                }
+                ticks.append((slot, _tick(tick)))
+        return ticks
+
+    def _read_bullets(self, count: int, own_bullets: list[list[BulletState]]) -> list[BulletState]:
+        """Returns every bullet by its slot, spent ones too."""
+        self.bullets = flying = []
+        bullets = []
+        ids, colors, layout = self.ids, self._bullet_colors, state.BULLET_LAYOUT
+        for id_, owner, power, x, y, direction, spent in layout.iter_unpack(self._bullet_bytes[: count * layout.size]):
+            if id_ not in colors:
+                colors[id_] = self._loaded_colors[owner]
+            bullet = _bullet(
+                {
+                    "bullet_id": id_,
+                    "owner_id": ids[owner],
+                    "power": power,
+                    "x": x,
+                    "y": y,
+                    "direction": direction,
+                    "color": colors[id_],
+                }
+            )
+            bullets.append(bullet)
+            if not spent:
+                flying.append(bullet)
+                own_bullets[owner].append(bullet)
+        return bullets
+
+    def _read_events(self, count: int, bullets: list[BulletState], heard: list[list[Event]]) -> None:
+        self.events = events = []
+        ids, layout, dead = self.ids, state.EVENT_LAYOUT, []
+        for record in layout.iter_unpack(self._event_bytes[: count * layout.size]):
+            kind, subject, object_, energy, x, y, direction, speed, _ = record
+            event: Event
+            if kind == state.SCANNED:  # nearly all events, hence the quick way
+                event = _scan(
+                    {
+                        "type": "ScannedBotEvent",
+                        "turn_number": self.turn_number,
+                        "scanned_by_bot_id": ids[subject],
+                        "scanned_bot_id": ids[object_],
+                        "energy": energy,
+                        "x": x,
+                        "y": y,
+                        "direction": direction,
+                        "speed": speed,
+                    }
+                )
+                heard[subject].append(event)
+            elif kind == state.DIED:  # as on the official server 1.1, only observers are told
+                event = wire.BotDeathEvent(turn_number=self.turn_number, victim_id=ids[subject])
+                dead.append(subject)
+            elif kind in (state.HIT_WALL, state.BUMPED, state.RAMMED):
+                event = self._tank_event(record)
+                heard[subject].append(event)
+            else:
+                event = self._bullet_event(record, bullets, heard)
+            events.append(event)
+        if dead:
+            self.scoreboard.deaths(dead)
+            self.alive = [slot for slot in self.alive if slot not in dead]
+
+    def _tank_event(self, record: tuple[Any, ...]) -> Event:
+        kind, slot, other, energy, x, y, _, _, energy_before = record
+        if kind == state.HIT_WALL:
+            return wire.BotHitWallEvent(turn_number=self.turn_number, victim_id=self.ids[slot])
+        if kind == state.RAMMED:
+            self.scoreboard.ram(slot, other, energy_before)
+        return wire.BotHitBotEvent(
+            turn_number=self.turn_number,
+            bot_id=self.ids[slot],
+            victim_id=self.ids[other],
+            energy=energy,
+            x=x,
+            y=y,
+            rammed=kind == state.RAMMED,
+        )
+
+    def _bullet_event(self, record: tuple[Any, ...], bullets: list[BulletState], heard: list[list[Event]]) -> Event:
+        kind, subject, object_, energy, x, y, _, _, energy_before = record
+        turn, bullet = self.turn_number, bullets[subject]
+        owner = self.ids.index(bullet.owner_id)
+        event: Event
+        if kind == state.FIRED:
+            self.scoreboard.tallies[owner].shots += 1
+            event = wire.BulletFiredEvent(turn_number=turn, bullet=_bullet({**vars(bullet), "x": x, "y": y}))
+        elif kind == state.BULLET_HIT_WALL:
+            event = wire.BulletHitWallEvent(turn_number=turn, bullet=bullet)
+        elif kind == state.BULLET_HIT_BULLET:
+            other = bullets[object_]
+            event = wire.BulletHitBulletEvent(turn_number=turn, bullet=bullet, hit_bullet=other)
+            mirrored = wire.BulletHitBulletEvent(turn_number=turn, bullet=other, hit_bullet=bullet)
+            heard[self.ids.index(other.owner_id)].append(mirrored)
+        else:
+            damage = rules.bullet_damage(bullet.power)
+            self.scoreboard.bullet_hit(owner, object_, damage, energy_before)
+            event = wire.BulletHitBotEvent(
+                turn_number=turn, victim_id=self.ids[object_], bullet=bullet, damage=damage, energy=energy
+            )
+            heard[object_].append(event)
+        heard[owner].append(event)
+        return event

@@ -1,0 +1,44 @@
+"""The outcome of a game, wherever it was played."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ..royale.messages import Results
+from .scoring import Tally, shares
+
+
+@dataclass(frozen=True)
+class PlayerResult:
+    name: str
+    results: Results
+    share: float  # percent of all points
+    shots: int
+    hits: int
+    hits_taken: int
+    rounds_won: int  # by the round's score, as the server counts first places
+    rounds_survived: int
+
+    @property
+    def score(self) -> int:
+        return self.results.total_score
+
+    @property
+    def hit_rate(self) -> float:
+        """In percent."""
+        return 100 * self.hits / max(self.shots, 1)
+
+
+@dataclass(frozen=True)
+class MatchResult:
+    players: list[PlayerResult]  # in the order given
+    rounds: int
+    turns: int
+
+
+def player_results(names: Sequence[str], results: Sequence[Results], tallies: Sequence[Tally]) -> list[PlayerResult]:
+    return [
+        PlayerResult(name, result, share, rounds_won=result.first_places, **vars(tally))
+        for name, result, share, tally in zip(
+            names, results, shares([result.total_score for result in results]), tallies, strict=True
+        )
+    ]

@@ -1,0 +1,82 @@
+"""A game as its observers see it."""
+
+from collections.abc import Sequence
+from operator import attrgetter
+from typing import Any
+
+from ..royale.messages import BotIntent
+from ..royale.observer import (
+    BotStateWithId,
+    GameEndedEventForObserver,
+    GameStartedEventForObserver,
+    Participant,
+    ResultsForObserver,
+    RoundEndedEventForObserver,
+    TickEventForObserver,
+)
+from .game import Game
+from .trusted import maker
+
+LOOKS = (*(name for name in BotStateWithId.model_fields if name.endswith("_color")), "debug_graphics")
+
+_looks = attrgetter(*LOOKS)
+_tick, _bot_state = maker(TickEventForObserver), maker(BotStateWithId)
+
+
+class Spectacle:
+    """Builds the observer's messages of `game`, whose slots `participants` fill."""
+
+    def __init__(self, game: Game, participants: Sequence[Participant]) -> None:
+        self.game, self.participants = game, list(participants)
+        self.start_round()
+
+    def start_round(self) -> None:
+        self._labels: list[dict[str, Any]] = [
+            {"id": bot.id, "session_id": bot.session_id, "name": bot.name, "version": bot.version}
+            | dict.fromkeys(LOOKS)
+            for bot in self.participants
+        ]
+
+    def dress(self, slot: int, intent: BotIntent) -> None:
+        """A colour or a drawing lasts until the round ends or an intent replaces it; a blank one removes it."""
+        for name, look in zip(LOOKS, _looks(intent), strict=True):
+            if look is not None:
+                self._labels[slot][name] = look.strip() or None
+
+    def game_started(self) -> GameStartedEventForObserver:
+        return GameStartedEventForObserver(game_setup=self.game.setup, participants=self.participants)
+
+    def tick(self) -> TickEventForObserver:
+        game = self.game
+        bot_states = []
+        for slot, bot_state in game.states.items():
+            values = vars(bot_state) | self._labels[slot]
+            if not bot_state.is_debugging_enabled:
+                values["debug_graphics"] = None
+            bot_states.append(_bot_state(values))
+        return _tick(
+            {
+                "type": "TickEventForObserver",
+                "round_number": game.round_number,
+                "turn_number": game.turn_number,
+                "bot_states": bot_states,
+                "bullet_states": game.bullets,
+                "events": game.events,
+            }
+        )
+
+    def round_ended(self) -> RoundEndedEventForObserver:
+        game = self.game
+        return RoundEndedEventForObserver(
+            round_number=game.round_number, turn_number=game.turn_number, results=self._results()
+        )
+
+    def game_ended(self) -> GameEndedEventForObserver:
+        return GameEndedEventForObserver(number_of_rounds=self.game.round_number, results=self._results())
+
+    def _results(self) -> list[ResultsForObserver]:
+        results = [
+            ResultsForObserver(**vars(results), id=bot.id, name=bot.name, version=bot.version)
+            for bot, results in zip(self.participants, self.game.scoreboard.results(), strict=True)
+        ]
+        return sorted(results, key=attrgetter("rank", "id"))
