@@ -1,0 +1,1 @@
+"""A Tsetlin machine, and the three guns that learn with it."""
