@@ -13,7 +13,8 @@ log = logging.getLogger(__name__)
 BATCH_LINES = 256
 MAX_WAITING_BATCHES = 128
 """About 30 MB. A sink that falls further behind loses the rest of the recording."""
-CLOSING_PATIENCE_S = 3.0
+CLOSING_PATIENCE_S = 2.0
+"""Well within the 10 s that the next game gives a bot to be ready."""
 
 
 def recording_path(folder: Path, name: str, suffix: str = ".jsonl") -> Path:
@@ -23,7 +24,7 @@ def recording_path(folder: Path, name: str, suffix: str = ".jsonl") -> Path:
 
 
 class Recorder:
-    """Lines for one new file. Only `wait` blocks, and nothing raises: trouble is a warning and sets `failed`."""
+    """Lines for one new file. Only `close` blocks, and nothing raises: trouble is a warning and sets `failed`."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -47,11 +48,9 @@ class Recorder:
         self._lines = []
 
     def close(self) -> None:
+        """Waits until all is written, or patience runs out."""
         self.flush()
         self._batches.put(None)
-
-    def wait(self) -> None:
-        """After `close`, until all is written or patience runs out."""
         self._writer.join(CLOSING_PATIENCE_S)
         if self._writer.is_alive():
             self._fail("the disk does not answer")

@@ -1,0 +1,75 @@
+"""Debug graphics for the official GUI: SVG in the arena's coordinates, which the GUI turns the right way up.
+
+The official package would write the same, but importing it when debugging is switched on would skip ten turns.
+"""
+
+import colorsys
+from collections.abc import Iterator
+from html import escape
+
+from ..guns.rack import Rack
+from ..royale.messages import TickEventForBot
+from ..royale.rules import project
+from .brain import Brain
+
+OWN_WAVE, ENEMY_WAVE, PATH, SHOT = "#4fa3ff", "#ff5a4f", "#7ee787", "#ffffff"
+GOLDEN_ANGLE = 137.5
+"""Between the hues of one gun and the next, which keeps any number of them apart."""
+LABEL_SPACING = 11.0
+
+
+def paint(brain: Brain, tick: TickEventForBot) -> str:
+    """Both sides' waves, each gun's aim at the target, and the planned path, just after `brain.answer(tick)`."""
+    shapes = [*_movement(brain)]
+    armoury, target = brain.gunner.armoury, brain.tracker.target
+    if target and target.scanned_bot_id in armoury.scans:
+        rack = armoury.racks[target.scanned_bot_id]
+        shapes += _own_waves(rack, tick.turn_number)
+        if brain.settings.rack.virtual:
+            shapes += _aims(rack)
+        if shot := brain.gunner.aimed:
+            shapes.append(_ray(rack, shot.angle, rack.scene.distance, SHOT))
+    return f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 5000 5000"><g fill="none">{"".join(shapes)}</g></svg>'
+
+
+def _movement(brain: Brain) -> Iterator[str]:
+    if not hasattr(brain.movement, "sketch"):
+        return
+    sketch = brain.movement.sketch()
+    for x, y, radius in sketch.waves:
+        yield _circle(x, y, radius, ENEMY_WAVE)
+    if points := " ".join(f"{x:.1f},{y:.1f}" for x, y in sketch.path):
+        yield f'<polyline points="{points}" stroke="{PATH}" stroke-width="2"/>'
+
+
+def _own_waves(rack: Rack, turn: int) -> Iterator[str]:
+    bullets = rack.pursuit.waves[:, -1]
+    for wave in bullets[bullets["live"]]:
+        yield _circle(wave["x"], wave["y"], (turn - wave["turn"] - 1) * wave["bullet_speed"], OWN_WAVE)
+
+
+def _aims(rack: Rack) -> Iterator[str]:
+    """For the power bin nearest to the last real shot's. Rays differ in length so that their labels do not meet."""
+    scene = rack.scene
+    power_bin = abs(rack.powers - scene.shot_power).argmin()
+    for index in rack.guns:
+        angle, reach = float(rack.aims["angle"][index, power_bin]), scene.distance + LABEL_SPACING * (index + 2)
+        color = _color(index)
+        x, y = project(scene.shooter_x, scene.shooter_y, angle, reach)
+        yield _ray(rack, angle, reach, color)
+        yield f'<text x="{x:.1f}" y="{y:.1f}" font-size="10" fill="{color}">{escape(rack.names[index])}</text>'
+
+
+def _color(index: int) -> str:
+    red, green, blue = colorsys.hsv_to_rgb(index * GOLDEN_ANGLE / 360 % 1, 0.55, 255)
+    return f"#{int(red):02x}{int(green):02x}{int(blue):02x}"
+
+
+def _ray(rack: Rack, angle: float, reach: float, color: str) -> str:
+    from_x, from_y = rack.scene.shooter_x, rack.scene.shooter_y
+    x, y = project(from_x, from_y, angle, reach)
+    return f'<line x1="{from_x:.1f}" y1="{from_y:.1f}" x2="{x:.1f}" y2="{y:.1f}" stroke="{color}" opacity="0.6"/>'
+
+
+def _circle(x: float, y: float, radius: float, color: str) -> str:
+    return f'<circle cx="{x:.1f}" cy="{y:.1f}" r="{max(radius, 0):.1f}" stroke="{color}" opacity="0.7"/>'
