@@ -2,6 +2,7 @@
 
 from ..royale.messages import BotIntent, GameStartedEventForBot, TickEventForBot
 from ..royale.seeds import generator
+from .driver import Driver
 from .gunner import Gunner
 from .orbit import Orbit
 from .radar import radar_turn
@@ -21,7 +22,9 @@ class Brain:
         setup = start.game_setup
         self.tracker = Tracker(start)
         self.gunner = Gunner(self.settings, start, self.seed)
-        self.movement = Orbit(self.settings.orbit, setup, generator(self.seed, "movement"))
+        rng = generator(self.seed, "movement")
+        self.driver = Driver(self.settings, start, rng) if self.settings.movement.kind == "surf" else None
+        self.movement = self.driver or Orbit(self.settings.orbit, setup, rng)
         self._centre = setup.arena_width / 2, setup.arena_height / 2
 
     def answer(self, tick: TickEventForBot) -> BotIntent:
@@ -30,7 +33,7 @@ class Brain:
         gunner.observe(tick, tracker)
         target_speed, turn_rate = self.movement.drive(tick, tracker)
         origin = gunner.armoury.next_position(tick, target_speed)
-        firepower, gun_turn_rate = gunner.work(tick, tracker, origin)
+        firepower, gun_turn_rate = gunner.work(tick, tracker, origin, self.driver)
         return BotIntent(
             target_speed=target_speed,
             turn_rate=turn_rate,

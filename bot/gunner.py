@@ -1,8 +1,7 @@
 """From the rack's aims to a turning gun and a pulled trigger."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, Protocol
 
 from ..guns.armoury import Armoury
 from ..guns.policies import Gate, choose_gun
@@ -18,7 +17,7 @@ ALIGNED_DEGREES = 1e-6
 SWING_TURNS = 2
 """Aiming starts this many turns before the gun is cool, which gives it time to swing."""
 
-Hold = Literal["hot", "no-target", "unseen", "low-energy", "no-gun", "turning", "gate", "teammate"]
+Hold = Literal["hot", "no-target", "unseen", "low-energy", "no-gun", "turning", "gate", "teammate", "ramming"]
 
 
 @dataclass(slots=True)
@@ -32,8 +31,15 @@ class Shot:
     confidence: float
 
 
-Refine = Callable[[Rack, int, Shot], float]
-"""Given the rack, the index of the firing gun and its shot, the angle to fire at instead."""
+class Tactics(Protocol):
+    """What the movement wants of the gun."""
+
+    @property
+    def ramming(self) -> bool:
+        """Whether to leave the target to be rammed."""
+
+    def refine(self, rack: Rack, gun: int, shot: Shot) -> float:
+        """The angle to fire a shot at, which the rack's gun of that index has aimed."""
 
 
 class Gunner:
@@ -54,18 +60,18 @@ class Gunner:
 
     def observe(self, tick: TickEventForBot, tracker: Tracker) -> None:
         self.armoury.observe(tick)
-        self.firepower.observe(tick, self.armoury.racks[tracker.target.scanned_bot_id] if tracker.target else None)
+        self.firepower.observe(tick, tracker.target)
         if tracker.new_round:
             self.aimed, self._unaimed = None, "no-target"
 
     def work(
-        self, tick: TickEventForBot, tracker: Tracker, origin: tuple[float, float], refine: Refine | None = None
+        self, tick: TickEventForBot, tracker: Tracker, origin: tuple[float, float], tactics: Tactics | None = None
     ) -> tuple[float, float]:
         """This turn's firepower and turn rate, for a gun that turns free of a body which will be at `origin`."""
         me, target = tick.bot_state, tracker.target
         self.hold = "hot" if me.gun_heat > 0 else self._reason_to_hold(tick, tracker)
         self.fired = None if self.hold else self.aimed
-        self.aimed = self._aim(tick, tracker, origin, refine)
+        self.aimed = self._aim(tick, tracker, origin, tactics)
         if self.aimed:
             wanted = self.aimed.angle
         else:
@@ -91,7 +97,7 @@ class Gunner:
         return "gate" if self._gate.holds(shot.gun, shot.confidence) else None
 
     def _aim(
-        self, tick: TickEventForBot, tracker: Tracker, origin: tuple[float, float], refine: Refine | None
+        self, tick: TickEventForBot, tracker: Tracker, origin: tuple[float, float], tactics: Tactics | None
     ) -> Shot | None:
         target, armoury = tracker.target, self.armoury
         if self.fired or tick.bot_state.gun_heat > self._swing_heat:
@@ -100,6 +106,8 @@ class Gunner:
             self._unaimed = "no-target"
         elif target.scanned_bot_id not in armoury.scans:
             self._unaimed = "unseen"
+        elif tactics and tactics.ramming:
+            self._unaimed = "ramming"
         elif not (power := self.firepower.choose(tick, target)):
             self._unaimed = "low-energy"
         else:
@@ -111,8 +119,8 @@ class Gunner:
                 return None
             aim = rack.aims[gun, -1]
             shot = Shot(target.scanned_bot_id, rack.names[gun], power, float(aim["angle"]), float(aim["confidence"]))
-            if refine and rack.scene.turns_to_shot <= 1:
-                shot.angle = refine(rack, gun, shot)
+            if tactics and rack.scene.turns_to_shot <= 1:
+                shot.angle = tactics.refine(rack, gun, shot)
             return shot
         armoury.aim(origin)
         return None

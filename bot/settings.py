@@ -5,7 +5,9 @@ from typing import Literal
 from ..config.settings import Settings
 from ..guns.settings import GunnerySettings
 from .firepower import FirepowerSettings
+from .melee import MeleeSettings
 from .orbit import OrbitSettings
+from .surf.surfer import SurfSettings
 
 
 class MovementSettings(Settings):
@@ -14,5 +16,7 @@ class MovementSettings(Settings):
 
 class BotSettings(GunnerySettings):
     movement: MovementSettings = MovementSettings()
+    surf: SurfSettings = SurfSettings()
+    melee: MeleeSettings = MeleeSettings()
     orbit: OrbitSettings = OrbitSettings()
     firepower: FirepowerSettings = FirepowerSettings()

@@ -1,4 +1,4 @@
-"""One shooter's view of one target, and the waves between them. The rack has one; so has the bot's movement, reversed."""
+"""One shooter's view of one target, and the waves between them. The bot's movement has one too, reversed."""
 
 import math
 from typing import Protocol

@@ -1,0 +1,157 @@
+"""Guesses at where an enemy's gun aims, each a curve over guess factors from 0 to 1. A network blends them."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...guns.circular import circular_meeting
+from ...guns.lead import angle_to
+from ...guns.linear import linear_meeting
+from ...guns.neighbours import Singles, add_point, capacity_of, nearest, new_points
+from ...guns.scene import Row
+from ...royale.geometry import bearing, escape_angle, relative_angle
+from ...royale.jit import jit, jit_vectorised
+from ...royale.rules import TANK_RADIUS
+from .situation import REACH_AHEAD, REACH_BEHIND, SITUATION
+
+BINS = 96
+SPAN = 1.2
+"""The bins cover guess factors from -SPAN to SPAN."""
+BIN_WIDTH = 2 * SPAN / BINS
+
+SHOTS, DODGES, VISITS = range(3)
+"""The memories: enemy bullets that showed their angle, where we were as its bullets passed, and as any wave did."""
+CAPACITIES = (4096, 8192, 24576)
+OUTCOME = np.dtype([("factor", "f4"), ("share_of_reach", "f4")], align=True)
+
+
+class Estimator(NamedTuple):
+    memory: int
+    neighbours: int
+    width: float  # of each neighbour's bump: in guess factors for shots, in tank widths for our own positions
+    by_reach: bool  # whether angles scale with the room that the walls leave, as in the best guns
+    weights: dict[str, float]
+
+
+_MOVING = {"flight": 3.0, "lateral": 4.0, "acceleration": 2.0, "reach_ahead": 3.0}
+_RICH = _MOVING | {"advancing": 2.0, "since_reversal": 2.0, "since_braking": 2.0, "reach_behind": 1.5, "moved_8": 2.0}
+_SEGMENTS = {"distance": 4.0, "lateral": 4.0, "acceleration": 3.0, "since_speed_change": 2.5, "room": 2.0}
+ESTIMATORS = (
+    Estimator(SHOTS, 8, 0.06, False, _SEGMENTS | {"since_braking": 1.5, "clock": 0.05}),
+    Estimator(SHOTS, 12, 0.12, True, _RICH | {"clock": 0.1}),
+    Estimator(SHOTS, 6, 0.10, False, {"lateral": 2.0, "flight": 1.0, "reach_ahead": 1.0, "clock": 2.0}),
+    Estimator(SHOTS, 80, 0.16, False, {"lateral": 2.0, "flight": 1.0, "reach_ahead": 1.5, "clock": 0.02}),
+    Estimator(DODGES, 30, 1.3, True, _RICH | {"clock": 0.03}),
+    Estimator(DODGES, 8, 1.3, True, _RICH | {"clock": 1.5}),
+    Estimator(DODGES, 24, 1.3, False, {"lateral": 3.0, "distance": 2.0, "acceleration": 1.0, "clock": 1.5}),
+    Estimator(VISITS, 160, 1.0, False, _SEGMENTS | {"since_braking": 1.0}),
+    Estimator(VISITS, 100, 1.3, True, _RICH | {"moved_20": 1.0, "from_shot": 1.0, "since_speed_change": 1.0}),
+    Estimator(VISITS, 40, 1.3, True, _RICH | {"from_shot": 1.5, "clock": 1.0}),
+)
+_MEMORY, _NEIGHBOURS, _WIDTH, _BY_REACH = (np.array(column) for column in list(zip(*ESTIMATORS, strict=True))[:4])
+_WEIGHTS = np.array([[each.weights.get(name, 0.0) for name in SITUATION] for each in ESTIMATORS], np.float32)
+
+SHAPES = 9
+"""Curves that need no memory: three of position, then the aims of simple guns."""
+CURVES = SHAPES + 2 * len(ESTIMATORS)
+"""Each estimator gives its density, and then its peak (a gun fires there) or, for shots, how alike they were."""
+
+
+class Memory(NamedTuple):
+    points: Singles
+    outcomes: NDArray[np.void]
+    added: NDArray[np.int64]
+
+
+def new_memories() -> tuple[Memory, ...]:
+    points = [new_points(len(SITUATION), capacity) for capacity in CAPACITIES]
+    return tuple(Memory(each, np.zeros(capacity_of(each), OUTCOME), np.zeros(1, np.int64)) for each in points)
+
+
+@jit
+def factor_of(wave: Row, offset: float) -> float:
+    return offset * wave.orbit / escape_angle(wave.bullet_speed)
+
+
+@jit
+def remember(memory: Memory, situation: Singles, factor: float) -> None:
+    outcome = memory.outcomes[add_point(memory.points, memory.added[0], situation)]
+    memory.added[0] += 1
+    outcome.factor = factor
+    outcome.share_of_reach = factor / situation[REACH_AHEAD if factor > 0 else REACH_BEHIND]
+
+
+@jit_vectorised
+def _add_bump(curve: Singles, factor: float, width: float, height: float) -> None:
+    centre, radius = (factor + SPAN) / BIN_WIDTH - 0.5, max(width / BIN_WIDTH, 1.5)
+    for index in range(max(math.ceil(centre - radius), 0), min(math.floor(centre + radius) + 1, BINS)):
+        curve[index] += height * (1 - ((index - centre) / radius) ** 2) ** 2
+
+
+@jit
+def _draw_shapes(scene: Row, wave: Row, aimed_from: tuple[float, float], situation: Singles, curves: Singles) -> None:
+    for index in range(BINS):
+        factor = (index + 0.5) * BIN_WIDTH - SPAN
+        share = min(abs(factor) / situation[REACH_AHEAD if factor > 0 else REACH_BEHIND], 1.5) / 1.5
+        curves[0, index], curves[1 if factor > 0 else 2, index] = (index + 0.5) / BINS, share
+    linear = angle_to(scene, linear_meeting(scene, wave.bullet_speed))
+    aims = (
+        (scene.bearing, 0.04),
+        (bearing(aimed_from[0], aimed_from[1], scene.target_x, scene.target_y), 0.04),
+        (scene.bearing + math.degrees(math.asin(max(-1, min(1, scene.lateral_speed / wave.bullet_speed)))), 0.1),
+        (linear, 0.1),
+        (linear, 0.5),
+        (angle_to(scene, circular_meeting(scene, wave.bullet_speed)), 0.1),
+    )
+    for index in range(len(aims)):
+        angle, width = aims[index]
+        _add_bump(curves[3 + index], factor_of(wave, relative_angle(angle - scene.bearing)), width, 1.0)
+
+
+@jit
+def _draw_estimator(
+    index: int, memory: Memory, situation: Singles, tank_width: float, density: Singles, extra: Singles
+) -> None:
+    found, distances = np.empty(_NEIGHBOURS[index], np.int64), np.empty(_NEIGHBOURS[index], np.float32)
+    count = nearest(memory.points, memory.added[0], situation, _WEIGHTS[index], found, distances)
+    of_shots = _MEMORY[index] == SHOTS
+    width = _WIDTH[index] * (1.0 if of_shots else tank_width)
+    for place in range(count):
+        outcome = memory.outcomes[found[place]]
+        factor = outcome.factor
+        if _BY_REACH[index]:
+            factor = outcome.share_of_reach * situation[REACH_AHEAD if factor > 0 else REACH_BEHIND]
+        _add_bump(density, factor, width, 1 / (0.5 + distances[place]) ** 2)
+        if of_shots:
+            _add_bump(extra, factor, 2.5 * width, 0.5 / (1 + distances[place] ** 2))
+    peak = 0
+    for place in range(BINS):
+        if density[place] > density[peak]:
+            peak = place
+    top = density[peak]
+    if top > 0:
+        for place in range(BINS):
+            density[place] /= top
+            extra[place] /= 1 + extra[place]
+        if not of_shots:
+            _add_bump(extra, (peak + 0.5) * BIN_WIDTH - SPAN, 0.1, 1.0)
+
+
+@jit
+def draw_curves(
+    memories: tuple[Memory, ...],
+    scene: Row,
+    wave: Row,
+    aimed_from: tuple[float, float],
+    situation: Singles,
+    curves: Singles,
+) -> None:
+    """Fill the `CURVES` rows of `curves` for a wave that was aimed in `scene` by a tank then at `aimed_from`."""
+    curves.fill(0)
+    _draw_shapes(scene, wave, aimed_from, situation, curves)
+    tank_width = min(math.degrees(2 * TANK_RADIUS / scene.distance) / escape_angle(wave.bullet_speed), 0.5)
+    for index in range(len(_MEMORY)):
+        row = SHAPES + 2 * index
+        _draw_estimator(index, memories[_MEMORY[index]], situation, tank_width, curves[row], curves[row + 1])

@@ -1,0 +1,134 @@
+"""Paths: a list of orders for the coming turns, and exactly where the rules say that they lead."""
+
+import math
+
+import numpy as np
+
+from ...guns.scene import Row, Rows
+from ...royale.geometry import length
+from ...royale.jit import jit
+from ...royale.rules import BRAKING, MAX_SPEED, TANK_RADIUS, inside_walls, limit, max_body_turn, next_speed
+from ..steering import smooth_walls
+
+LONGEST = 64
+LONG_STICK, SHORT_STICK = 125.0, 30.0
+"""The long one rounds walls at full speed; the short one runs straight up to them."""
+
+WAYPOINT = np.dtype(
+    [
+        ("spin", "f8"),  # the order: 1 circles the enemy counter-clockwise, -1 clockwise
+        ("pace", "f8"),  # its speed; a halted tank still lines up
+        ("outward", "f8"),  # sine of its lean away from the enemy
+        ("stick", "f8"),
+        ("x", "f8"),  # the tank, as the order finds it
+        ("y", "f8"),
+        ("heading_x", "f8"),
+        ("heading_y", "f8"),
+        ("speed", "f8"),
+        ("target_speed", "f8"),  # the intent that carries out the order
+        ("turn_rate", "f8"),
+    ],
+    align=True,
+)
+
+FIELD = np.dtype(
+    [
+        ("width", "f8"),
+        ("height", "f8"),
+        ("enemy_x", "f8"),
+        ("enemy_y", "f8"),
+        ("chase_speed", "f8"),  # at which the enemy is expected to come for us
+        ("dead_stop", "?"),
+        ("horizon", "i8"),  # turns planned
+        ("nearness_cost", "f8"),
+        ("corner_cost", "f8"),
+        ("wall_cost", "f8"),
+    ],
+    align=True,
+)
+
+
+@jit
+def _brake(field: Row, speed: float) -> float:
+    """The target speed that slows a tank most."""
+    return 0.0 if field.dead_stop or abs(speed) <= BRAKING else speed - math.copysign(BRAKING, speed)
+
+
+@jit
+def _step(field: Row, here: Row, there: Row) -> None:
+    out_x, out_y = here.x - field.enemy_x, here.y - field.enemy_y
+    scale = 1 / max(length(out_x, out_y), 1e-9)
+    outward, across = here.outward * scale, here.spin * math.sqrt(1 - here.outward * here.outward) * scale
+    wish = outward * out_x - across * out_y, outward * out_y + across * out_x
+    wish_x, wish_y = smooth_walls(here.x, here.y, wish, here.spin, here.stick, (field.width, field.height))
+    gear = 1.0 if wish_x * here.heading_x + wish_y * here.heading_y >= 0 else -1.0
+    target = gear * here.pace
+    if target == 0 or (target * here.speed < 0 and abs(here.speed) > BRAKING):
+        target = _brake(field, here.speed)
+    speed = next_speed(here.speed, target)
+    run = speed if field.dead_stop else speed * (1 + abs(speed) / (2 * BRAKING))
+    if not inside_walls(
+        here.x + here.heading_x * run * 1.001, here.y + here.heading_y * run * 1.001, field.width, field.height
+    ):
+        target = _brake(field, here.speed)
+        speed = next_speed(here.speed, target)
+    # The sine of the angle to turn through stands in for the angle: any turn will do, so long as we know which.
+    turn = limit(gear * (here.heading_x * wish_y - here.heading_y * wish_x), math.radians(max_body_turn(speed)))
+    here.target_speed, here.turn_rate = target, math.degrees(turn)
+    there.x = max(TANK_RADIUS, min(field.width - TANK_RADIUS, here.x + here.heading_x * speed))
+    there.y = max(TANK_RADIUS, min(field.height - TANK_RADIUS, here.y + here.heading_y * speed))
+    there.speed, square = speed, turn * turn
+    cosine = 1 - square * (1 / 2 - square * (1 / 24 - square * (1 / 720)))  # to 1e-10, within 10 degrees
+    sine = turn * (1 - square * (1 / 6 - square * (1 / 120 - square * (1 / 5040))))
+    there.heading_x = here.heading_x * cosine - here.heading_y * sine
+    there.heading_y = here.heading_x * sine + here.heading_y * cosine
+
+
+@jit
+def drive(field: Row, path: Rows, start: int) -> None:
+    """Follow the orders from waypoint `start` to the horizon."""
+    for index in range(start, field.horizon):
+        _step(field, path[index], path[index + 1])
+
+
+@jit
+def _copy_order(source: Row, to: Row) -> None:
+    to.spin, to.pace, to.outward, to.stick = source.spin, source.pace, source.outward, source.stick
+
+
+@jit
+def _new_leg(path: Rows, start: int, end: int, die: float) -> None:
+    """Each decimal digit of `die` makes one choice."""
+    digits = int(die * 10_000)
+    spin = 1.0 if digits % 2 else -1.0
+    pace = (0.0, 0.0, 0.0, 3.0)[digits // 10 % 10] if digits // 10 % 10 < 4 and end <= LONGEST else MAX_SPEED
+    outward = (-0.35, -0.15, 0.0, 0.0, 0.15, 0.15, 0.3, 0.45, 0.7, 0.95)[digits // 100 % 10]
+    stick = SHORT_STICK if digits // 1000 < 3 else LONG_STICK
+    for index in range(start, min(end, LONGEST + 1)):
+        order = path[index]
+        order.spin, order.pace, order.outward, order.stick = spin, pace, outward, stick
+
+
+@jit
+def vary(path: Rows, horizon: int, dice: np.ndarray) -> int:
+    """Change some orders at random, using eight `dice` from 0 to 1. Returns the first that changed."""
+    kind = dice[0]
+    start = int(max(dice[1] * 1.15 - 0.15, 0.0) * horizon)
+    if kind < 0.35:  # a new future, in three legs
+        second = start + 1 + int(dice[2] * 24)
+        third = second + 1 + int(dice[3] * 20)
+        _new_leg(path, start, second, dice[4])
+        _new_leg(path, second, third, dice[5])
+        _new_leg(path, third, LONGEST + 1, dice[6])
+    elif kind < 0.6:
+        _new_leg(path, start, start + 1 + int(dice[2] ** 2 * 16), dice[4])
+    elif kind < 0.72:  # all that follows, sooner
+        for index in range(start, LONGEST):
+            _copy_order(path[min(index + 1 + int(dice[2] ** 2 * 4), LONGEST)], path[index])
+    elif kind < 0.84:  # or later
+        for index in range(LONGEST, start, -1):
+            _copy_order(path[max(index - 1 - int(dice[2] ** 2 * 4), start)], path[index])
+    else:
+        for index in range(start, min(start + 4 + int(dice[2] * 30), LONGEST + 1)):
+            path[index].outward = limit(path[index].outward + 0.7 * (dice[3] - 0.5), 0.99)
+    return start
