@@ -27,7 +27,8 @@ def replay_settings(
     recorded = copy.deepcopy(header.settings or {}) if header else {}
     if isinstance(rack := recorded.get("rack"), dict):
         _keep_built_in_guns(rack, [] if guns else notes)
-    _drop_obsolete(BotSettings, recorded, "", notes)
+    if recorded:
+        _drop_obsolete(BotSettings, recorded, "", notes)
     recorded_guns = recorded.pop("guns", {})
     kept: Table = {"rack": recorded.get("rack", {}), "guns": {}}
     layers = [*read_layers("default"), Layer(f"{recording.path}, line 1", Path(), kept), *asked]

@@ -1,0 +1,202 @@
+"""Replays many recordings on all cores. What is kept of each is up to a `Keeper`."""
+
+import contextlib
+import itertools
+import logging
+import sys
+import time
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, Generic, TypeVar
+
+from ...guns.rack import Rack
+from ...guns.settings import GunnerySettings
+from ...royale.reader import Recording, find_recordings
+from .pool import Progress, run_all
+from .replay import Replay, Step, find_targets
+from .samples import Distributions, Sampler, Samples
+from .settings import replay_settings
+
+WARM_UP_TICKS = 200
+TICKS_PER_REPORT = 256
+
+
+@dataclass(frozen=True)
+class Job:
+    path: Path
+    arena: tuple[int, int] | None
+    targets: list[int]
+    settings: GunnerySettings
+    seed: int
+    notes: list[str]
+
+
+class Keeper:
+    """Takes one target's samples, in the process that replays them, and then travels back."""
+
+    spread: Sequence[int] = ()
+    """The guns whose distributions it wants."""
+
+    def see(self, step: Step, rack: Rack) -> None:
+        """After each tick."""
+
+    def take(self, samples: Samples, distributions: Distributions) -> None:
+        raise NotImplementedError
+
+    def finish(self, rack: Rack) -> None:
+        """After the last batch."""
+
+
+Kept = TypeVar("Kept", bound=Keeper)
+NewKeeper = Callable[[Path, str, Rack], Kept]
+"""Given the file, the target's name and its rack. It must pickle."""
+
+
+@dataclass
+class Outcome(Generic[Kept]):
+    """Of one target in one file."""
+
+    path: Path
+    target: str
+    guns: list[str]
+    powers: tuple[float, ...]
+    ticks: int
+    trace_misses: int
+    benched: dict[str, str]
+    kept: Kept
+
+
+@dataclass
+class Finished(Generic[Kept]):
+    outcomes: list[Outcome[Kept]]
+    notes: list[str]
+    started: float
+    ended: float
+    cpu_seconds: float
+    """These three leave out the loading of kernels."""
+
+
+def plan(
+    paths: Sequence[Path],
+    target: str | None = None,
+    guns: Sequence[str] = (),
+    overrides: Sequence[str] = (),
+    arena: tuple[int, int] | None = None,
+    seed: int | None = None,
+) -> list[Job]:
+    """A job for each file. Every first line is checked before any work is done."""
+    jobs = []
+    for path in find_recordings(paths):
+        recording = Recording(path, arena)
+        targets = find_targets(recording, target)
+        if target and recording.header:
+            recording.notes.append("--target is ignored: a bot's own recording does not name its opponents")
+        settings, own_seed = replay_settings(recording, guns, overrides)
+        jobs.append(Job(path, arena, targets, settings, own_seed if seed is None else seed, recording.notes))
+    return jobs
+
+
+def run(
+    jobs: Sequence[Job],
+    new_keeper: NewKeeper[Kept],
+    workers: int = 1,
+    progress: Progress = lambda _: None,
+    distributions: bool = False,
+) -> Finished[Kept]:
+    """Outcomes come in the order of the files and their targets. A job is 1 of `progress`."""
+    shares = [(job, 1.0) for job in jobs]
+    if workers > 1 and len(jobs) < 2 * workers:  # too few to keep all busy, so parse once for each target
+        shares = [
+            (replace(job, targets=targets), 1 / max(len(job.targets), 1))
+            for job in jobs
+            for targets in [[target] for target in job.targets] or [[]]
+        ]
+    tasks = [_Task(job, share, new_keeper, distributions) for job, share in shares]
+    parts = run_all([task.run for task in tasks], [task.job.path.stat().st_size for task in tasks], workers, progress)
+    return Finished(
+        [outcome for part in parts for outcome in part.outcomes],
+        list(dict.fromkeys(note for part in parts for note in part.notes)),
+        min(part.started for part in parts),
+        max(part.ended for part in parts),
+        sum(part.cpu_seconds for part in parts),
+    )
+
+
+@dataclass
+class _Task(Generic[Kept]):
+    job: Job
+    share: float
+    new_keeper: NewKeeper[Kept]
+    distributions: bool
+
+    def run(self, progress: Progress) -> Finished[Kept]:
+        with _guns_kept_quiet():
+            self._feed(self._replay(), lambda *_: _Discard(), lambda _: None, WARM_UP_TICKS)
+            started, cpu = time.time(), time.process_time()
+            replay = self._replay()
+            outcomes = self._feed(replay, self.new_keeper, progress)
+        notes = [*self.job.notes, *replay.recording.notes]
+        for outcome in outcomes:
+            notes += [
+                f'gun "{gun}" was benched against {outcome.target}: {why}' for gun, why in outcome.benched.items()
+            ]
+        if not outcomes:
+            notes.append("there is no target to shoot at")
+        notes = [f"{self.job.path}: {note}" for note in notes]
+        return Finished(outcomes, notes, started, time.time(), time.process_time() - cpu)
+
+    def _replay(self) -> Replay:
+        job = self.job
+        return Replay(Recording(job.path, job.arena), job.settings, job.seed, job.targets, self.distributions)
+
+    def _feed(
+        self, replay: Replay, new_keeper: NewKeeper[Any], progress: Progress, most_ticks: int | None = None
+    ) -> list[Outcome[Any]]:
+        recording, path = replay.recording, self.job.path
+        lanes: dict[int, tuple[Rack, Sampler, Outcome[Any]]] = {}
+
+        def open_new_lanes() -> None:
+            for target in replay.racks.keys() - lanes.keys():
+                rack, name = replay.racks[target], recording.names.get(target, f"opponent {target}")
+                keeper = new_keeper(path, name, rack)
+                outcome = Outcome(path, name, rack.names, self.job.settings.rack.powers, 0, 0, rack.benched, keeper)
+                lanes[target] = rack, Sampler(rack, keeper.take, keeper.spread), outcome
+
+        open_new_lanes()
+        size, reported = max(path.stat().st_size, 1), 0.0
+        for count, step in enumerate(itertools.islice(replay, most_ticks)):
+            if len(lanes) < len(replay.racks):
+                open_new_lanes()
+            for target, (rack, sampler, outcome) in lanes.items():
+                observed = target in step.observed
+                outcome.ticks += observed
+                sampler.collect(observed, target in step.aimed)
+                outcome.kept.see(step, rack)
+            if count % TICKS_PER_REPORT == 0:
+                done = self.share * min(recording.bytes_read / size, 1)
+                progress(done - reported)
+                reported = done
+        progress(self.share - reported)
+        for rack, sampler, outcome in lanes.values():
+            sampler.flush()
+            outcome.kept.finish(rack)
+            outcome.trace_misses = rack.trace_misses
+        return [lanes[target][2] for target in sorted(lanes)]
+
+
+class _Discard(Keeper):
+    def take(self, samples: Samples, distributions: Distributions) -> None:
+        pass
+
+
+@contextlib.contextmanager
+def _guns_kept_quiet() -> Iterator[None]:
+    """A gun's prints stay out of the JSON, and its benching is a note that names the file."""
+    rack_log = logging.getLogger(Rack.__module__)
+    rack_log.disabled = True
+    try:
+        with contextlib.redirect_stdout(sys.stderr):
+            yield
+    finally:
+        rack_log.disabled = False

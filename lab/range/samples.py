@@ -1,0 +1,116 @@
+"""Copies a rack's samples out as its waves pass, and hands them on in batches."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...guns.gun import DISTRIBUTION_BINS, Floats
+from ...guns.rack import Rack
+from ...guns.scene import Rows
+from ...guns.waves import hits
+from ...royale.geometry import relative_angle
+from ...royale.jit import jit
+
+BATCH = 16_384
+
+SAMPLE = np.dtype(
+    [
+        ("round", "i4"),
+        ("turn", "i4"),
+        ("bin", "i8"),
+        ("distance", "f8"),
+        ("low", "f8"),  # offsets from the line of sight, in degrees, between which a bullet would have hit
+        ("high", "f8"),
+    ],
+    align=True,
+)
+RESULT = np.dtype(
+    [
+        ("offset", "f8"),  # the aim, from the line of sight
+        ("confidence", "f8"),
+        ("weight", "f8"),
+        ("hit", "?"),
+        ("counted", "?"),  # false once the gun is benched
+    ],
+    align=True,
+)
+
+
+@dataclass
+class Samples:
+    waves: Rows
+    """A `SAMPLE` for each."""
+    results: Rows
+    """A `RESULT` by gun and sample."""
+
+    @classmethod
+    def empty(cls, guns: int, size: int = 0) -> Self:
+        return cls(np.zeros(size, SAMPLE), np.zeros((guns, size), RESULT))
+
+    @classmethod
+    def join(cls, parts: Sequence[Self]) -> Self:
+        return cls(np.concatenate([part.waves for part in parts]), np.hstack([part.results for part in parts]))
+
+
+def shares(results: Rows) -> Floats:
+    """Each confidence as a share of its gun's weight; NaN where there is none."""
+    weight = results["weight"]
+    return np.divide(results["confidence"], weight, out=np.full(weight.shape, np.nan), where=weight != 0)
+
+
+Distributions = NDArray[np.float32]
+"""By sample, gun that has one, and angle."""
+
+
+class Sampler:
+    """Call `collect` after each tick, and `flush` at the end. `take` must copy what it keeps."""
+
+    def __init__(self, rack: Rack, take: Callable[[Samples, Distributions], None], spread: Sequence[int] = ()) -> None:
+        """`spread` lists the guns whose distributions are wanted."""
+        self._rack, self._take = rack, take
+        self._spread = np.array(spread, np.int64)
+        slots, guns, bins = rack.aims_at_launch.shape
+        room = BATCH + slots * bins
+        self._batch, self._size = Samples.empty(guns, room), 0
+        self._in_flight = np.zeros((slots, bins, len(spread), DISTRIBUTION_BINS), np.float32)
+        self._distributions = np.zeros((room, len(spread), DISTRIBUTION_BINS), np.float32)
+        self._counted = np.ones(guns, bool)
+
+    def collect(self, observed: bool, aimed: bool) -> None:
+        rack, batch, start = self._rack, self._batch, self._size
+        if observed and len(passed := rack.passed):
+            self._size = _copy(passed, rack.aims_at_launch, self._counted, batch.waves, batch.results, start)
+            if len(self._spread):
+                passed = passed[~passed["interpolated"]]
+                self._distributions[start : self._size] = self._in_flight[passed["slot"], passed["bin"]]
+            if self._size >= BATCH:
+                self.flush()
+        if aimed and len(self._spread):
+            self._in_flight[rack.scene.slot] = rack.distributions[self._spread, :-1].swapaxes(0, 1)
+        if rack.benched:
+            self._counted[:] = [index in rack.guns for index in range(len(rack.names))]
+
+    def flush(self) -> None:
+        size, self._size = self._size, 0
+        if size:
+            self._take(Samples(self._batch.waves[:size], self._batch.results[:, :size]), self._distributions[:size])
+
+
+@jit
+def _copy(passed: Rows, aims_at_launch: Rows, counted: np.ndarray, samples: Rows, results: Rows, size: int) -> int:
+    for wave in passed:
+        if wave.interpolated:
+            continue
+        sample = samples[size]
+        sample.round, sample.turn, sample.bin = wave.round, wave.turn, wave.bin
+        sample.distance, sample.low, sample.high = wave.distance, wave.low, wave.high
+        for gun in range(len(results)):
+            aim, result = aims_at_launch[wave.slot, gun, wave.bin], results[gun, size]
+            result.offset = relative_angle(aim.angle - wave.bearing)
+            result.confidence, result.weight = aim.confidence, aim.weight
+            result.hit, result.counted = hits(wave, aim.angle), counted[gun]
+        size += 1
+    return size
