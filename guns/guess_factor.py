@@ -1,7 +1,6 @@
 """The guess-factor gun: histograms of where the target went, each for one segment of situations."""
 
 import math
-from typing import ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,22 +17,24 @@ from .situation import FEATURES, describe
 
 Integers = NDArray[np.int64]
 MOST_SEGMENTS = 100_000
+UNVISITED = -1
 
 
 class GuessFactorSettings(Settings):
     layers: tuple[dict[str, int], ...] = Field(
         (
-            {"lateral_speed": 3},
-            {"distance": 8, "lateral_speed": 5, "acceleration": 3, "room_ahead": 3},
-            {"lateral_speed": 3, "since_reversal": 5, "since_braking": 4, "room_ahead": 4},
-            {"distance": 8, "lateral_speed": 5, "advancing_speed": 7, "turn": 5},
-            {"distance": 6, "drift": 6, "speed": 4, "acceleration": 3, "room_ahead": 3, "room_behind": 2},
+            {"lead": 31},
+            {"lead": 31, "acceleration": 3, "turn": 7, "drift_10": 9},
+            {"lead": 15, "distance": 8, "turn": 5, "drift_30": 5},
+            {"lead": 9, "room_ahead": 4, "since_braking": 4, "drift_10": 5, "drift_30": 5},
+            {"distance": 7, "lateral_speed": 7, "acceleration": 3, "room_ahead": 3, "steadiness": 7},
+            {"distance": 8, "lateral_speed": 5, "advancing_speed": 9, "turn": 5},
         ),
         min_length=1,
         description="each cuts some features into so many equal slices, and keeps a histogram for every segment",
     )
-    widening: float = Field(1.3, gt=0, description="a wave's bump, in widths of its hit interval")
-    doubt: float = Field(10.0, gt=0, description="waves in a segment at which its layer gets half of its say")
+    widening: float = Field(1.4, gt=0, description="a wave's bump, in widths of its hit interval")
+    doubt: float = Field(3.0, gt=0, description="waves in a segment at which its layer gets half of its say")
 
     @field_validator("layers")
     @classmethod
@@ -63,21 +64,25 @@ class GuessFactor(Gun):
         self._slices = np.array([[layer.get(feature, 1) for feature in FEATURES] for layer in settings.layers])
         segments = self._slices.prod(axis=1).sum()
         self._histograms = np.zeros((segments, len(game.powers), BINS + 1), np.float32)
-        """By segment and power bin. The last column counts waves."""
-        self._segments = np.zeros((game.slots, len(settings.layers)), np.int64)
+        """By place and power bin. The last column counts waves."""
+        self._places = np.full(segments, UNVISITED)
+        """Segments get places in the order of their first visits: most never do, and their memory is never touched."""
+        self._visited = 0
+        self._in_flight = np.zeros((game.slots, len(settings.layers)), np.int64)
+        """By slot and layer, the place that a wave was aimed from."""
 
     def observe(self, scene: Scene) -> None:
-        _find_segments(scene.state, scene.track, self._slices, self._segments)
+        self._visited = _locate(scene.state, scene.track, self._slices, self._places, self._visited, self._in_flight)
 
     def aim(self, scene: Scene, aims: Aims) -> None:
-        _aim(scene.state, self._segments, self._histograms, self.settings.doubt, aims.rows, aims.distribution)
+        _aim(scene.state, self._in_flight, self._histograms, self.settings.doubt, aims.rows, aims.distribution)
 
     def learn(self, scene: Scene, waves: Rows) -> None:
-        _learn(waves, self._segments, self._histograms, self.settings.widening, self.retention)
+        _learn(waves, self._in_flight, self._histograms, self.settings.widening, self.retention)
 
 
 @jit
-def _find_segments(state: Rows, track: Rows, slices: Integers, segments: Integers) -> None:
+def _locate(state: Rows, track: Rows, slices: Integers, places: Integers, visited: int, in_flight: Integers) -> int:
     features = np.empty(slices.shape[1], np.float32)
     describe(state[0], track, features)
     first = 0
@@ -87,31 +92,35 @@ def _find_segments(state: Rows, track: Rows, slices: Integers, segments: Integer
             count = slices[layer, feature]
             segment += size * max(0, min(int(features[feature] * count), count - 1))
             size *= count
-        segments[state[0].slot, layer] = first + segment
+        if places[first + segment] == UNVISITED:
+            places[first + segment] = visited
+            visited += 1
+        in_flight[state[0].slot, layer] = places[first + segment]
         first += size
+    return visited
 
 
 @jit_vectorised
-def _learn(waves: Rows, segments: Integers, histograms: Singles, widening: float, retention: float) -> None:
+def _learn(waves: Rows, in_flight: Integers, histograms: Singles, widening: float, retention: float) -> None:
     for wave in waves:
         factor, half_width = hit_factors(wave)
         bump = np.zeros(BINS + 1, np.float32)
         add_bump(bump, factor, widening * half_width, 1.0)
         bump[BINS] = 1
-        for layer in range(segments.shape[1]):
-            histogram = histograms[segments[wave.slot, layer], wave.bin]
+        for layer in range(in_flight.shape[1]):
+            histogram = histograms[in_flight[wave.slot, layer], wave.bin]
             for index in range(len(histogram)):
                 # Without the floor, a bin that is never visited again decays into denormals, which are very slow.
                 histogram[index] = max(histogram[index] * np.float32(retention), np.float32(1e-20)) + bump[index]
 
 
 @jit_vectorised
-def _aim(state: Rows, segments: Integers, histograms: Singles, doubt: float, aims: Rows, spread: Singles) -> None:
+def _aim(state: Rows, in_flight: Integers, histograms: Singles, doubt: float, aims: Rows, spread: Singles) -> None:
     for row in range(len(aims)):
         blend = np.zeros(BINS, np.float32)
-        for layer in range(segments.shape[1]):
-            histogram = histograms[segments[state[0].slot, layer], aims[row].bin]
-            say = np.float32(1 / (segments.shape[1] * (histogram[BINS] + doubt)))
+        for layer in range(in_flight.shape[1]):
+            histogram = histograms[in_flight[state[0].slot, layer], aims[row].bin]
+            say = np.float32(1 / (in_flight.shape[1] * (histogram[BINS] + doubt)))
             for index in range(len(blend)):
                 blend[index] += say * histogram[index]
         aim_at_peak(state[0], blend, aims[row], spread[row])

@@ -13,29 +13,31 @@ from .scene import Rows, Scene
 from .situation import FEATURES, describe
 
 UNSTORED = -1
+NEAREST_DISTANCE = 0.01
+"""Added to every distance, so that an exact match has a finite vote."""
 
 
 class KnnWeights(Settings):
-    """How much a difference in each of the `FEATURES` counts."""
+    """How much a difference in each of the `FEATURES` counts. Fitted by `python -m gunrack.lab.fit.knn`."""
 
-    distance: NonNegativeFloat = 4.0
-    lateral_speed: NonNegativeFloat = 3.0
-    advancing_speed: NonNegativeFloat = 3.0
-    acceleration: NonNegativeFloat = 3.0
-    turn: NonNegativeFloat = 3.0
-    room_ahead: NonNegativeFloat = 3.0
-    room_behind: NonNegativeFloat = 1.0
-    since_reversal: NonNegativeFloat = 2.0
-    since_braking: NonNegativeFloat = 2.0
-    drift: NonNegativeFloat = 2.0
-    since_shot: NonNegativeFloat = 0.5
-    speed: NonNegativeFloat = 1.0
+    lead: NonNegativeFloat = 15.71
+    distance: NonNegativeFloat = 1.52
+    lateral_speed: NonNegativeFloat = 0.5
+    advancing_speed: NonNegativeFloat = 1.02
+    acceleration: NonNegativeFloat = 0.43
+    turn: NonNegativeFloat = 1.47
+    room_ahead: NonNegativeFloat = 0.77
+    room_behind: NonNegativeFloat = 0.46
+    since_braking: NonNegativeFloat = 0.28
+    steadiness: NonNegativeFloat = 0.41
+    drift_10: NonNegativeFloat = 0.5
+    drift_30: NonNegativeFloat = 0.93
 
 
 class KnnSettings(Settings):
     memory: int = Field(16384, ge=1024, le=1_000_000, description="the latest situations kept")
-    neighbours: int = Field(48, ge=1, le=1000)
-    widening: float = Field(1.3, gt=0, description="a neighbour's bump, in widths of its hit interval")
+    neighbours: int = Field(64, ge=1, le=1000)
+    widening: float = Field(1.5, gt=0, description="a neighbour's bump, in widths of its hit interval")
     weights: KnnWeights = KnnWeights()
 
 
@@ -120,7 +122,7 @@ def _distances_to_votes(values: Singles) -> None:
     """Votes fall with the square of the distance and sum to 1, so a density is the share of them that agree."""
     total = 0.0
     for place in range(len(values)):
-        values[place] = 1 / (values[place] + 0.01) ** 2
+        values[place] = 1 / (values[place] + NEAREST_DISTANCE) ** 2
         total += values[place]
     for place in range(len(values)):
         values[place] /= total

@@ -9,6 +9,7 @@ Singles = NDArray[np.float32]
 
 BLOCK = 256
 """Points are kept in blocks, feature by feature, so that a search reads memory in order and in whole vectors."""
+THRESHOLD_HALVINGS = 10
 
 
 def new_points(features: int, capacity: int) -> Singles:
@@ -29,20 +30,48 @@ def add_point(points: Singles, added: int, features: Singles) -> int:
     return index
 
 
-@jit
-def _replace_furthest(found: NDArray[np.int64], distances: Singles, index: int, distance: float) -> None:
-    """`distances` is a heap with the largest first."""
-    parent, child = 0, 1
-    while child < len(found):
-        child += distances[min(child + 1, len(found) - 1)] > distances[child]
-        if distances[child] <= distance:
-            break
-        found[parent], distances[parent] = found[child], distances[child]
-        parent, child = child, 2 * child + 1
-    found[parent], distances[parent] = index, distance
+@jit_vectorised
+def _measure(points: Singles, stored: int, query: Singles, weights: Singles, sums: Singles, lowest: Singles) -> None:
+    """Every point's distance, and the lowest in each lane of the blocks."""
+    last = len(query) - 1
+    # Distances sort as their bits do, and the minimum of integers compiles to far better code.
+    sum_bits, lowest_bits = sums.view(np.int32), lowest.view(np.int32)
+    for block in range((stored + BLOCK - 1) // BLOCK):
+        lanes = min(BLOCK, stored - block * BLOCK)
+        for a in range(0, len(query), 4):  # four features a pass, to spare loads and stores of the sums
+            b, c, d = min(a + 1, last), min(a + 2, last), min(a + 3, last)
+            query_a, query_b, query_c, query_d = query[a], query[b], query[c], query[d]
+            weight_a, weight_b = weights[a], weights[b] * np.float32(b > a)
+            weight_c, weight_d = weights[c] * np.float32(c > b), weights[d] * np.float32(d > c)
+            for lane in range(lanes):
+                sums[block, lane] = (
+                    (sums[block, lane] if a else np.float32(0))
+                    + weight_a * abs(points[block, a, lane] - query_a)
+                    + weight_b * abs(points[block, b, lane] - query_b)
+                    + weight_c * abs(points[block, c, lane] - query_c)
+                    + weight_d * abs(points[block, d, lane] - query_d)
+                )
+        for lane in range(lanes):
+            lowest_bits[lane] = min(sum_bits[block, lane], lowest_bits[lane])
 
 
 @jit_vectorised
+def _threshold(lowest: Singles, count: int) -> np.float32:
+    """A distance with at least `count` lanes, and so at least as many points, within it; and not many more."""
+    if count > len(lowest):
+        return np.float32(np.inf)
+    low = high = np.float32(0)
+    for lane in range(len(lowest)):
+        high = max(high, lowest[lane])
+    for _ in range(THRESHOLD_HALVINGS):
+        middle, within = (low + high) / np.float32(2), 0
+        for lane in range(len(lowest)):
+            within += lowest[lane] <= middle
+        low, high = (low, middle) if within >= count else (middle, high)
+    return high
+
+
+@jit
 def nearest(
     points: Singles, added: int, query: Singles, weights: Singles, found: NDArray[np.int64], distances: Singles
 ) -> int:
@@ -51,37 +80,42 @@ def nearest(
     Returns how many: `len(found)`, or all if there are fewer. They are in no order, but the furthest is first.
     """
     stored = min(added, len(points) * BLOCK)
-    count = min(stored, len(found))
-    found, distances = found[:count], distances[:count]
+    count, blocks = min(stored, len(found)), (stored + BLOCK - 1) // BLOCK
+    if count == 0:
+        return 0
+    sums, lowest = np.empty((blocks, BLOCK), np.float32), np.empty(min(stored, BLOCK), np.float32)
+    for lane in range(len(lowest)):
+        lowest[lane] = np.inf
     for place in range(count):
         found[place], distances[place] = 0, np.inf
-    sums, is_near, last = np.empty(BLOCK, np.float32), np.empty(BLOCK, np.uint8), len(query) - 1
+    _measure(points, stored, query, weights, sums, lowest)
+    threshold = _threshold(lowest, count)
+    is_near = np.empty(BLOCK, np.uint8)
     eight_near = is_near.view(np.uint64)
-    blocks = (stored + BLOCK - 1) // BLOCK if count else 0
-    block = added % (len(points) * BLOCK) // BLOCK + 1
-    for _ in range(blocks):
-        block = min(block, blocks) - 1 if block else blocks - 1  # newest first: they are near, and tighten the bound
+    newest = (added - 1) % (len(points) * BLOCK) // BLOCK
+    for age in range(blocks):  # newest first, so that they win ties
+        block = newest - age if age <= newest else newest - age + blocks
         lanes = min(BLOCK, stored - block * BLOCK)
         for lane in range(lanes):
-            sums[lane] = 0
-        for a in range(0, len(query), 4):  # four features a pass, to spare loads and stores of the sums
-            b, c, d = min(a + 1, last), min(a + 2, last), min(a + 3, last)
-            query_a, query_b, query_c, query_d = query[a], query[b], query[c], query[d]
-            weight_a, weight_b = weights[a], weights[b] * np.float32(b > a)
-            weight_c, weight_d = weights[c] * np.float32(c > b), weights[d] * np.float32(d > c)
-            for lane in range(lanes):
-                sums[lane] += (
-                    weight_a * abs(points[block, a, lane] - query_a)
-                    + weight_b * abs(points[block, b, lane] - query_b)
-                    + weight_c * abs(points[block, c, lane] - query_c)
-                    + weight_d * abs(points[block, d, lane] - query_d)
-                )
-        bound = distances[0]
-        for lane in range(lanes):
-            is_near[lane] = sums[lane] < bound
+            is_near[lane] = sums[block, lane] <= threshold
         for word in range((lanes + 7) // 8):
-            if eight_near[word]:
-                for lane in range(8 * word, min(8 * word + 8, lanes)):
-                    if sums[lane] < distances[0]:
-                        _replace_furthest(found, distances, block * BLOCK + lane, sums[lane])
+            if eight_near[word] == 0:
+                continue
+            for lane in range(8 * word, min(8 * word + 8, lanes)):
+                if is_near[lane] and sums[block, lane] < distances[0]:
+                    _replace_furthest(found, distances, count, block * BLOCK + lane, sums[block, lane])
+        threshold = min(threshold, np.nextafter(distances[0], np.float32(-1)))
     return count
+
+
+@jit
+def _replace_furthest(found: NDArray[np.int64], distances: Singles, count: int, index: int, distance: float) -> None:
+    """`distances` is a heap with the largest first."""
+    parent, child = 0, 1
+    while child < count:
+        child += distances[min(child + 1, count - 1)] > distances[child]
+        if distances[child] <= distance:
+            break
+        found[parent], distances[parent] = found[child], distances[child]
+        parent, child = child, 2 * child + 1
+    found[parent], distances[parent] = index, distance

@@ -13,7 +13,7 @@ from .gun import Aims, Game, Gun
 from .lead import Meeting, angle_to, head_start
 from .linear import linear_meeting
 from .neighbours import Singles, add_point, capacity_of, nearest, new_points
-from .scene import TRACK_LENGTH, Row, Rows, Scene, past
+from .scene import LONGEST_BRIDGED_GAP, Row, Rows, Scene, past
 
 WINDOWS = 6
 """Recent movement is the mean speed and turn of the last tick, the one before, the 2 before those, 4, 8 and 16."""
@@ -23,14 +23,14 @@ SHORTEST_FUTURE = 24
 MOMENT = np.dtype(
     [("step", "i8"), ("run", "i8"), ("x", "f8"), ("y", "f8"), ("direction", "f8"), ("forward", "f8"), ("hand", "f8")]
 )
-"""A step of the target. `forward` is -1 if it last drove backwards, and `hand` is its orbit: matches may be mirrored."""
+"""A step of the target. Matches may be mirrored: `forward` is -1 if it last drove backwards, `hand` is its orbit."""
 
 
 class PatternSettings(Settings):
     memory: int = Field(8192, ge=1024, le=1_000_000, description="the latest ticks kept")
-    candidates: int = Field(8, ge=1, le=100, description="matches tried, best first, for one whose replay is possible")
-    turn_weight: float = Field(1.0, ge=0, description="the cost of a degree a turn; a pixel a turn costs 1")
-    fading: float = Field(1.0, gt=0, description="the weight of each window against the next more recent one")
+    candidates: int = Field(4, ge=1, le=100, description="matches tried, best first, for one whose replay is possible")
+    turn_weight: float = Field(0.4, ge=0, description="the cost of a degree a turn; a pixel a turn costs 1")
+    fading: float = Field(0.6, gt=0, description="the weight of each window against the next more recent one")
 
 
 class Pattern(Gun):
@@ -45,7 +45,7 @@ class Pattern(Gun):
         self._weights = np.outer(window_weights / window_weights.sum(), [1, settings.turn_weight]).astype("f4").ravel()
         self._points = new_points(2 * WINDOWS, settings.memory)
         self._step_of_point = np.zeros(capacity_of(self._points), np.int64)
-        self._history = np.zeros(capacity_of(self._points) + TRACK_LENGTH, MOMENT)
+        self._history = np.zeros(2 * capacity_of(self._points), MOMENT)  # not every step becomes a point
         self._added = 0
 
     def observe(self, scene: Scene) -> None:
@@ -76,7 +76,7 @@ def _observe(
 ) -> int:
     scene = state[0]
     unrecorded = 1  # more after a missed scan
-    while unrecorded < min(scene.run, TRACK_LENGTH - 64):
+    while unrecorded < min(scene.run, LONGEST_BRIDGED_GAP + 1):
         if history[(scene.step - unrecorded) % len(history)].step == scene.step - unrecorded:
             break
         unrecorded += 1

@@ -1,0 +1,98 @@
+"""Fits the feature weights of `knn`: `python -m gunrack.lab.fit.knn RECORDING...` prints them for a preset."""
+
+import sys
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...guns.factors import hit_factors
+from ...guns.knn import NEAREST_DISTANCE, KnnSettings
+from ...guns.neighbours import Singles, add_point, nearest, new_points
+from ...guns.settings import GunnerySettings, RackSettings
+from ...guns.situation import FEATURES, describe
+from ...royale.jit import jit
+from ...royale.reader import Recording, find_recordings
+from ..range.replay import Replay
+
+POWER = 2.0
+STEPS = 150
+QUERIES_A_STEP = 1500
+RATE = 0.2
+AGREEMENT_FLOOR = 0.15
+"""Added before the logarithm, so that situations which nothing predicts do not rule the fit."""
+
+
+class Waves(NamedTuple):
+    """One target's waves, in the order that they passed."""
+
+    situations: Singles
+    points: Singles
+    factors: NDArray[np.float64]
+    half_widths: NDArray[np.float64]
+    known: NDArray[np.int64]
+    """How many had passed when each was aimed."""
+
+
+def read_waves(path: Path) -> list[Waves]:
+    settings = GunnerySettings(rack=RackSettings(guns=("head-on",), powers=(POWER,), virtual=False))
+    replay = Replay(Recording(path), settings)
+    in_flight: dict[tuple[int, int], tuple[Singles, int]] = {}
+    passed: dict[int, list[tuple[Singles, int, float, float]]] = {}
+    for step in replay:
+        for target in step.observed:
+            for wave in replay.racks[target].passed:
+                passed.setdefault(target, []).append((*in_flight[target, wave["slot"]], *hit_factors(wave)))
+        for target in step.aimed:
+            scene, situation = replay.racks[target].scene, np.empty(len(FEATURES), np.float32)
+            describe(scene.record, scene.track, situation)
+            in_flight[target, scene.slot] = situation, len(passed.get(target, ()))
+    targets = []
+    for rows in passed.values():
+        situations, known, factors, half_widths = map(np.array, zip(*rows, strict=True))
+        points = new_points(len(FEATURES), len(rows))
+        for added, situation in enumerate(situations):
+            add_point(points, added, situation)
+        targets.append(Waves(situations, points, factors, half_widths, known))
+    return targets
+
+
+@jit
+def _add_gradient(waves: Waves, query: int, weights: Singles, neighbours: int, gradient: Singles) -> None:
+    """Of the logarithm of the share of votes that would have hit, by the logarithm of each weight."""
+    found, distances = np.empty(neighbours, np.int64), np.empty(neighbours, np.float32)
+    count = nearest(waves.points, waves.known[query], waves.situations[query], weights, found, distances)
+    agreement, votes, agreeing = np.empty(count), 0.0, 0.0
+    for place in range(count):
+        distances[place] += NEAREST_DISTANCE
+        miss = (waves.factors[found[place]] - waves.factors[query]) / waves.half_widths[query]
+        agreement[place] = max(1 - miss * miss / 2, 0.0)
+        votes += distances[place] ** -2
+        agreeing += distances[place] ** -2 * agreement[place]
+    for place in range(count):
+        pull = (agreement[place] - agreeing / votes) / (distances[place] ** 3 * (agreeing + AGREEMENT_FLOOR * votes))
+        for feature in range(len(weights)):
+            difference = abs(waves.situations[found[place], feature] - waves.situations[query, feature])
+            gradient[feature] -= 2 * pull * weights[feature] * difference
+
+
+def fit_weights(targets: list[Waves]) -> dict[str, float]:
+    """Gradient ascent from equal weights, in which every target counts the same."""
+    rng, neighbours = np.random.default_rng(0), KnnSettings().neighbours
+    weights, squares = np.ones(len(FEATURES), np.float32), np.zeros(len(FEATURES))
+    for step in range(STEPS):
+        gradient = np.zeros_like(weights)
+        for target in rng.integers(len(targets), size=QUERIES_A_STEP):
+            _add_gradient(targets[target], rng.integers(len(targets[target].known)), weights, neighbours, gradient)
+        squares += (gradient**2 - squares) / min(step + 1, 10)
+        weights *= np.exp(RATE * (1 - step / STEPS) * gradient / (np.sqrt(squares) + 1e-9))
+        weights *= 2 / weights.mean()
+    return dict(zip(FEATURES, weights.tolist(), strict=True))
+
+
+if __name__ == "__main__":
+    files = find_recordings(map(Path, sys.argv[1:]))
+    print("[guns.knn.weights]")
+    for name, weight in fit_weights([waves for file in files for waves in read_waves(file)]).items():
+        print(f"{name} = {weight:.2f}")
