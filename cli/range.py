@@ -39,10 +39,13 @@ def range_(
 
 
 def _print_report(document: dict[str, Any]) -> None:
-    from ..lab.range.clusters import show
+    from ..lab.range.clusters import show, show_margin
 
     def best_first(guns: dict[str, Any]) -> list[tuple[str, Any]]:
         return sorted(guns.items(), key=lambda item: -(item[1]["hit_rate"] or 0))
+
+    def cell(rate: dict[str, Any] | None) -> str:
+        return show_margin(rate["hit_rate"], rate["interval"]) if rate else "-"
 
     def print_rates(guns: dict[str, Any], title: str) -> None:
         rows = [
@@ -58,15 +61,8 @@ def _print_report(document: dict[str, Any]) -> None:
     for split in ("power", "distance") if document["guns"] else ():
         rates = {gun: rate[f"by_{split}"] for gun, rate in best_first(document["guns"])}
         columns = list(dict.fromkeys(column for rate in rates.values() for column in rate))
-        rows = [[gun, *(_with_margin(rate.get(column)) for column in columns)] for gun, rate in rates.items()]
+        rows = [[gun, *(cell(rate.get(column)) for column in columns)] for gun, rate in rates.items()]
         print_table(("gun", *columns), rows, f"Hit rate % by {split}")
     misses = sum(file["trace_misses"] for file in document["files"])
     print(f"{document['ticks']:,} ticks at {document['ticks_per_s']:,.0f} a second; {misses} trace misses.")
     print("Recordings are open loop: the range can veto a gun, and only `gunrack ab` can accept one.")
-
-
-def _with_margin(rate: dict[str, Any] | None) -> str:
-    if not rate or rate["hit_rate"] is None:
-        return "-"
-    margin = rate["interval"] and max(abs(end - rate["hit_rate"]) for end in rate["interval"])
-    return f"{rate['hit_rate']:.1f}" + ("" if margin is None else f" ±{margin:.1f}")

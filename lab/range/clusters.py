@@ -60,3 +60,10 @@ def show(value: float | None, interval: list[float] | None = None, spec: str = "
     if value is None:
         return "-"
     return f"{value:{spec}}" + (f" [{interval[0]:{spec}}, {interval[1]:{spec}}]" if interval else "")
+
+
+def show_margin(value: float | None, interval: list[float] | None, spec: str = ".1f") -> str:
+    """The same as `show`, for narrow columns."""
+    if value is None or not interval:
+        return show(value, spec=spec)
+    return f"{value:{spec}} ±{max(abs(end - value) for end in interval):{spec.lstrip('+')}}"

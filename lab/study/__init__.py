@@ -1,0 +1,1 @@
+"""The confidence study: is a gun's confidence faithful, and does combining guns by it pay?"""

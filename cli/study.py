@@ -1,0 +1,74 @@
+"""`gunrack study`."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+from typer.core import TyperCommand
+
+from .common import JsonOption, SetOption, note, print_json, print_table, printable, progress
+from .replaying import ArenaOption, GunsOption, ReplaySeedOption, TargetOption, WorkersOption, parse_arena, parse_guns
+
+LISTS = ("--train", "--test")
+
+
+class Command(TyperCommand):
+    """Lets `--train` and `--test` take several files each, as a shell's `*` gives them."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        spelt_out: list[str] = []
+        option = None
+        for argument in args:
+            if argument.startswith("-"):
+                option = argument.partition("=")[0]
+            elif option in LISTS and spelt_out[-1] != option:
+                spelt_out.append(option)
+            spelt_out.append(argument)
+        return super().parse_args(ctx, spelt_out)
+
+
+def study(
+    train: Annotated[
+        list[Path],
+        typer.Option("--train", metavar="FILE...", help="Recordings that calibrate confidences and choose members."),
+    ],
+    test: Annotated[list[Path], typer.Option("--test", metavar="FILE...", help="Held-out recordings, or folders.")],
+    target: TargetOption = None,
+    guns: GunsOption = None,
+    overrides: SetOption = None,
+    html: Annotated[Path | None, typer.Option("--html", metavar="OUT", help="Write the study as a page.")] = None,
+    arena: ArenaOption = None,
+    seed: ReplaySeedOption = None,
+    workers: WorkersOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Is each gun's confidence faithful, and does a composite beat the best gun?"""
+    from ..lab.cores import usable_cores
+    from ..lab.range.jobs import plan
+    from ..lab.study import tables
+    from ..lab.study.conduct import conduct
+    from ..royale.errors import GunrackError
+
+    if html and html.suffix.lower() not in (".html", ".htm"):
+        raise GunrackError(f"--html {html}: the page's name must end in .html")
+    train_jobs, test_jobs = (
+        plan(paths, target, parse_guns(guns), overrides or (), parse_arena(arena), seed) for paths in (train, test)
+    )
+    with progress("replaying", len(train_jobs) + len(test_jobs)) as update:
+        document = conduct(train_jobs, test_jobs, workers or usable_cores(), update, seed or 0)
+    for line in document["notes"]:
+        note(f"note: {line}")
+    if as_json:
+        print_json(document)
+    else:
+        pooled = document["pooled"]
+        title = f"{pooled['samples']:,} held-out samples in {pooled['rounds']} rounds [95%, clustered by round]"
+        print_table(*tables.verdict_table(pooled), title)
+        if pooled["composites"]:
+            print_table(*tables.composite_table(pooled))
+        print("\n".join(map(printable, document["verdicts"])))
+    if html:
+        from ..lab.study.page import study_page
+
+        study_page(document).write(html)
+        note(f"wrote {html}")
