@@ -2,6 +2,7 @@
 
 from typing import Any, ClassVar
 
+from ..arena.trusted import maker
 from ..bot.radar import radar_turn
 from ..bot.tracker import Tracker
 from ..guns.armoury import Armoury
@@ -12,12 +13,36 @@ from ..royale.messages import BotIntent, GameStartedEventForBot, TickEventForBot
 from ..royale.rules import MAX_GUN_TURN
 from ..royale.seeds import generator
 
-SWING_TURNS = 2
 ENERGY_RESERVE = 0.1
 
-FROZEN_GUNS: dict[str, dict[str, Any]] = {"head-on": {}, "linear": {}, "guess-factor": {}}
+FROZEN_GUNS: dict[str, dict[str, Any]] = {
+    "head-on": {},
+    "linear": {},
+    "guess-factor": {
+        "layers": [
+            {"lead": 31},
+            {"lead": 31, "acceleration": 3, "turn": 7, "drift_10": 9},
+            {"lead": 15, "distance": 8, "turn": 5, "drift_30": 5},
+            {"lead": 9, "room_ahead": 4, "since_braking": 4, "drift_10": 5, "drift_30": 5},
+            {"distance": 7, "lateral_speed": 7, "acceleration": 3, "room_ahead": 3, "steadiness": 7},
+            {"distance": 8, "lateral_speed": 5, "advancing_speed": 9, "turn": 5},
+        ],
+        "widening": 1.4,
+        "doubt": 3.0,
+    },
+}
 """Every setting of the guns that sparring bots fire, so that tuning ours does not move theirs."""
 LEARNING_GUNS = {"guess-factor"}
+
+FREE_GUN_AND_RADAR = dict(
+    BotIntent(
+        adjust_gun_for_body_turn=True,
+        adjust_radar_for_body_turn=True,
+        adjust_radar_for_gun_turn=True,
+        fire_assist=False,
+    )
+)
+_make_intent = maker(BotIntent)
 
 
 class Partner:
@@ -44,7 +69,7 @@ class Partner:
         }
         self._armoury = Armoury(GunnerySettings.model_validate(settings), start, self._seed)
         self._learns = self.gun in LEARNING_GUNS
-        self._swing_heat = (SWING_TURNS + 1e-6) * setup.gun_cooling_rate
+        self._swing_heat = (1 + 1e-6) * setup.gun_cooling_rate  # cool in the next tick
         self._on_target_turn = -1
 
     def drive(self, tick: TickEventForBot) -> tuple[float, float]:
@@ -55,22 +80,16 @@ class Partner:
         me, tracker = tick.bot_state, self.tracker
         tracker.observe(tick)
         target_speed, turn_rate = self.drive(tick)
-        fires = me.gun_heat == 0 and self._on_target_turn == tick.turn_number
-        fires = fires and me.energy > self.power + ENERGY_RESERVE
-        aims = me.gun_heat <= self._swing_heat and not fires
+        armed = me.gun_heat <= self._swing_heat and me.energy > self.power + ENERGY_RESERVE
+        fires = armed and me.gun_heat == 0 and self._on_target_turn == tick.turn_number
+        aims = armed and not fires
         # A gun that learns nothing needs only the ticks that it aims in, which keeps the simple bots cheap.
         gun_turn_rate = self._work_gun(tick, target_speed, tracker.target, aims) if aims or self._learns else 0.0
-        return BotIntent(
-            target_speed=target_speed,
-            turn_rate=turn_rate,
-            gun_turn_rate=gun_turn_rate,
-            radar_turn_rate=radar_turn(tick, tracker, (me.x, me.y), self.centre),
-            firepower=self.power if fires else 0.0,
-            adjust_gun_for_body_turn=True,
-            adjust_radar_for_body_turn=True,
-            adjust_radar_for_gun_turn=True,
-            fire_assist=False,
-        )
+        intent = FREE_GUN_AND_RADAR.copy()
+        intent["target_speed"], intent["turn_rate"], intent["gun_turn_rate"] = target_speed, turn_rate, gun_turn_rate
+        intent["radar_turn_rate"] = radar_turn(tick, tracker, (me.x, me.y), self.centre)
+        intent["firepower"] = self.power if fires else 0.0
+        return _make_intent(intent)
 
     def _work_gun(self, tick: TickEventForBot, speed: float, target: ScannedBotEvent | None, aims: bool) -> float:
         armoury = self._armoury

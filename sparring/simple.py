@@ -42,11 +42,15 @@ class Linear(Partner):
     def drive(self, tick: TickEventForBot) -> tuple[float, float]:
         me = tick.bot_state
         if self.tracker.new_round:
-            self._course = self.first_course(me.direction)
-        if _room(me.x, me.y, self._course, self.arena) < self.wall_gap:
+            self._course, self._clear_until = self.first_course(me.direction), 0.0
+        if tick.turn_number < self._clear_until:
+            return MAX_SPEED, 0.0
+        if (spare_room := _room(me.x, me.y, self._course, self.arena) - self.wall_gap) < 0:
             self._course = self.next_course(tick)
-        turn = relative_angle(self._course - me.direction)
-        return (MAX_SPEED if abs(turn) < STRAIGHT_DEGREES else 0.0), turn
+        if abs(turn := relative_angle(self._course - me.direction)) > STRAIGHT_DEGREES:
+            return 0.0, turn
+        self._clear_until = tick.turn_number + spare_room // MAX_SPEED
+        return MAX_SPEED, 0.0
 
     def first_course(self, direction: float) -> float:
         return direction

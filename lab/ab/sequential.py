@@ -1,0 +1,55 @@
+"""A confidence sequence for a mean: intervals that all hold together, however often one looks.
+
+It inverts the t-test martingale, the likelihood ratio of the data's scale-free part under a normal prior on the effect
+size. That is exact for normal data of any variance, and by Ville's inequality ever reaches 1 / ALPHA with chance ALPHA.
+"""
+
+import bisect
+import math
+from dataclasses import dataclass
+
+ALPHA = 0.05
+PRIOR_PRECISION = 0.5
+"""Of the effect, in standard deviations. This value gives nearly the narrowest intervals at 6 to 20 samples."""
+FEWEST_SAMPLES = 6
+"""Five coin flips agree once in 16 tries, so with fewer samples a verdict would rest on normality alone."""
+MOST_SAMPLES = 10**9
+
+
+@dataclass(frozen=True)
+class Estimate:
+    samples: int = 0
+    mean: float = 0.0
+    squares: float = 0.0
+    """The sum of squared distances from the mean."""
+
+    def add(self, value: float) -> "Estimate":
+        mean = self.mean + (value - self.mean) / (self.samples + 1)
+        return Estimate(self.samples + 1, mean, self.squares + (value - self.mean) * (value - mean))
+
+    @property
+    def deviation(self) -> float:
+        return math.sqrt(self.squares / max(self.samples - 1, 1))
+
+    @property
+    def half_width(self) -> float:
+        """Infinite while the samples are too few."""
+        return half_width(self.samples, self.deviation)
+
+    @property
+    def sign(self) -> int:
+        """1 or -1 if the interval lies wholly on that side of 0, and otherwise 0."""
+        return int(math.copysign(1, self.mean)) if abs(self.mean) > self.half_width else 0
+
+    def samples_to_settle(self, difference: float) -> int:
+        """How many in all until the interval is narrow enough to tell `difference` from 0."""
+        counts = range(MOST_SAMPLES)
+        return bisect.bisect_left(counts, True, key=lambda count: half_width(count, self.deviation) < abs(difference))
+
+
+def half_width(samples: int, deviation: float) -> float:
+    if samples < FEWEST_SAMPLES:
+        return math.inf
+    weight = samples + PRIOR_PRECISION
+    ratio = (weight / PRIOR_PRECISION / ALPHA**2) ** (1 / samples)
+    return deviation * math.sqrt((ratio - 1) * weight * (samples - 1) / samples / (weight - ratio * PRIOR_PRECISION))

@@ -1,0 +1,57 @@
+import functools
+import math
+import statistics
+
+import numpy as np
+import pytest
+from ab_support import played_out
+from scipy import integrate, stats
+
+from gunrack.lab.ab.sequential import ALPHA, FEWEST_SAMPLES, PRIOR_PRECISION, Estimate, half_width
+
+
+def estimate_of(values):
+    return functools.reduce(Estimate.add, values, Estimate())
+
+
+def test_an_estimate_is_the_mean_and_sample_deviation():
+    values = [3.0, -1.5, 4.0, 1.0, 5.5]
+    estimate = estimate_of(values)
+    assert (estimate.mean, estimate.deviation) == pytest.approx((statistics.mean(values), statistics.stdev(values)))
+
+
+@pytest.mark.parametrize("samples", [6, 25])
+def test_the_interval_ends_where_the_likelihood_ratio_of_t_is_one_over_alpha(samples):
+    t, freedom, prior = half_width(samples, 1.0) * math.sqrt(samples), samples - 1, stats.norm(0, PRIOR_PRECISION**-0.5)
+    effects = np.linspace(-1, 7, 801)
+    mixed = integrate.simpson(stats.nct.pdf(t, freedom, effects * math.sqrt(samples)) * prior.pdf(effects), x=effects)
+    assert mixed / stats.t.pdf(t, freedom) == pytest.approx(1 / ALPHA, rel=1e-3)
+
+
+def test_too_few_samples_give_no_verdict_however_alike():
+    assert estimate_of([9.0] * (FEWEST_SAMPLES - 1)).sign == 0
+    assert estimate_of([9.0] * FEWEST_SAMPLES).sign == 1
+    assert estimate_of([0.0] * 50).sign == 0
+
+
+def test_samples_to_settle_is_the_first_count_that_is_narrow_enough():
+    estimate = estimate_of([2.0, -3.0, 4.0, -1.0])
+    count = estimate.samples_to_settle(0.5)
+    assert half_width(count, estimate.deviation) < 0.5 <= half_width(count - 1, estimate.deviation)
+
+
+@pytest.mark.parametrize(
+    "draw",
+    [lambda rng: rng.normal(50, 5), lambda rng: 100 * rng.beta(8, 1), lambda rng: 50 + rng.standard_t(3)],
+    ids=["normal", "skewed", "heavy-tailed"],
+)
+def test_false_verdicts_stay_within_five_percent_when_looking_after_every_battle(draw):
+    rng = np.random.default_rng(1)
+    assert sum(abs(played_out(lambda *_: draw(rng), battles=40).estimate.sign) for _ in range(400)) <= 20
+
+
+def test_an_effect_of_two_deviations_is_found_in_about_seven_battles():
+    rng = np.random.default_rng(1)
+    found = [played_out(lambda _, __, arm: 50 + (arm == "B") * rng.normal(2, 1)).estimate for _ in range(100)]
+    assert all(estimate.sign == 1 for estimate in found)
+    assert statistics.mean(estimate.samples for estimate in found) < 8
