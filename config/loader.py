@@ -48,7 +48,7 @@ def read_layers(source: str, folder: Path = Path(), extended_by: tuple[Path, ...
         raise GunrackError(
             "".join(f"{file}: " for file in extended_by[-1:]) + unknown_name("preset", source, preset_names())
         )
-    table = _read_toml(path)
+    table = read_toml(path)
     if (path := path.resolve()) in extended_by:
         raise GunrackError(f"{where}: extends itself")
     if (version := table.pop("format", FORMAT_VERSION)) != FORMAT_VERSION:
@@ -113,7 +113,7 @@ def write_preset(path: Path, settings: BaseModel, comment: str = "") -> None:
         raise GunrackError(f"{path}: cannot be written: {error.strerror}") from None
 
 
-def _read_toml(path: Path) -> Table:
+def read_toml(path: Path) -> Table:
     try:
         if path.stat().st_size > MAX_FILE_BYTES:
             raise GunrackError(f"{path}: a settings file may have {MAX_FILE_BYTES:,} bytes at most")
