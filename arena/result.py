@@ -4,7 +4,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ..royale.messages import Results
-from .scoring import Tally, shares
+
+
+@dataclass
+class Tally:
+    """What a tank did in a game, beside scoring."""
+
+    shots: int = 0
+    hits: int = 0
+    hits_taken: int = 0
+    rounds_survived: int = 0
 
 
 @dataclass(frozen=True)
@@ -33,6 +42,12 @@ class MatchResult:
     players: list[PlayerResult]  # in the order given
     rounds: int
     turns: int
+
+
+def shares(scores: Sequence[float]) -> list[float]:
+    """In percent. Where nobody scored, all get the same."""
+    total = sum(scores)
+    return [100 * score / total if total else 100 / len(scores) for score in scores]
 
 
 def player_results(names: Sequence[str], results: Sequence[Results], tallies: Sequence[Tally]) -> list[PlayerResult]:

@@ -3,10 +3,10 @@
 import math
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from ..royale.messages import Results
 from ..royale.rules import COLLISION_DAMAGE
+from .result import Tally
 
 POINTS_PER_RAM_DAMAGE = 2
 BULLET_KILL_BONUS = 0.2
@@ -16,25 +16,9 @@ LAST_SURVIVOR_POINTS = 10
 PARTS = ("bullet_damage", "bullet_kill_bonus", "ram_damage", "ram_kill_bonus", "survival", "last_survivor_bonus")
 
 
-@dataclass
-class Tally:
-    """What a tank did in a game, beside scoring."""
-
-    shots: int = 0
-    hits: int = 0
-    hits_taken: int = 0
-    rounds_survived: int = 0
-
-
 def ranks(scores: Sequence[float]) -> list[int]:
     """From 1. Equal scores share a rank, and where all are 0 the rank is 0."""
     return [1 + sum(other > score for other in scores) if any(scores) else 0 for score in scores]
-
-
-def shares(scores: Sequence[float]) -> list[float]:
-    """In percent. Where nobody scored, all get the same."""
-    total = sum(scores)
-    return [100 * score / total if total else 100 / len(scores) for score in scores]
 
 
 class Scoreboard:

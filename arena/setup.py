@@ -25,14 +25,15 @@ class Pose(NamedTuple):
     direction: float
 
 
+def fewest_tanks(setup: GameSetup) -> int:
+    return max(2, setup.min_number_of_participants)
+
+
 def check_game(setup: GameSetup, tank_count: int) -> None:
     for name, (least, most) in LIMITS.items():
         if not least <= (value := getattr(setup, name)) <= most:
             raise GunrackError(f"{name.replace('_', ' ')} must be from {least} to {most}, not {value}")
-    least, most = (
-        max(2, setup.min_number_of_participants),
-        min(setup.max_number_of_participants or MAX_TANKS, MAX_TANKS),
-    )
+    least, most = fewest_tanks(setup), min(setup.max_number_of_participants or MAX_TANKS, MAX_TANKS)
     if not least <= tank_count <= most:
         raise GunrackError(f"this game takes {least} to {most} bots, not {tank_count}")
 

@@ -18,6 +18,7 @@ from .game import Game
 from .trusted import maker
 
 LOOKS = (*(name for name in BotStateWithId.model_fields if name.endswith("_color")), "debug_graphics")
+CONSOLE = ("std_out", "std_err")
 
 _looks = attrgetter(*LOOKS)
 _tick, _bot_state = maker(TickEventForObserver), maker(BotStateWithId)
@@ -31,9 +32,10 @@ class Spectacle:
         self.start_round()
 
     def start_round(self) -> None:
+        self._printed: dict[int, dict[str, str | None]] = {}
         self._labels: list[dict[str, Any]] = [
             {"id": bot.id, "session_id": bot.session_id, "name": bot.name, "version": bot.version}
-            | dict.fromkeys(LOOKS)
+            | dict.fromkeys((*LOOKS, *CONSOLE))
             for bot in self.participants
         ]
 
@@ -42,6 +44,10 @@ class Spectacle:
         for name, look in zip(LOOKS, _looks(intent), strict=True):
             if look is not None:
                 self._labels[slot][name] = look.strip() or None
+
+    def echo(self, slot: int, std_out: str | None, std_err: str | None) -> None:
+        """What a bot printed goes out with the next tick only."""
+        self._printed[slot] = dict(zip(CONSOLE, (std_out, std_err), strict=True))
 
     def game_started(self) -> GameStartedEventForObserver:
         return GameStartedEventForObserver(game_setup=self.game.setup, participants=self.participants)
@@ -53,6 +59,8 @@ class Spectacle:
             values = vars(bot_state) | self._labels[slot]
             if not bot_state.is_debugging_enabled:
                 values["debug_graphics"] = None
+            if slot in self._printed:
+                values |= self._printed.pop(slot)
             bot_states.append(_bot_state(values))
         return _tick(
             {

@@ -30,6 +30,8 @@ class BotStateWithId(BotState):
     tracks_color: str | None = None
     gun_color: str | None = None
     debug_graphics: str | None = None
+    std_out: str | None = None
+    std_err: str | None = None
 
 
 class TickEventForObserver(Wire):

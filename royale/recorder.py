@@ -1,5 +1,6 @@
 """Writes a recording from a thread of its own, so that no disk can delay a turn."""
 
+import gzip
 import logging
 import queue
 import re
@@ -7,6 +8,7 @@ import secrets
 import threading
 import time
 from pathlib import Path
+from typing import TextIO
 
 log = logging.getLogger(__name__)
 
@@ -15,6 +17,8 @@ MAX_WAITING_BATCHES = 128
 """About 30 MB. A sink that falls further behind loses the rest of the recording."""
 CLOSING_PATIENCE_S = 2.0
 """Well within the 10 s that the next game gives a bot to be ready."""
+GZIP_LEVEL = 2
+"""For a path that ends in `.gz`. Higher levels cost more than the engine does."""
 
 
 def recording_path(folder: Path, name: str, suffix: str = ".jsonl") -> Path:
@@ -58,12 +62,17 @@ class Recorder:
     def _write_batches(self) -> None:
         try:
             self.path.parent.mkdir(parents=True, exist_ok=True)
-            with self.path.open("x", encoding="utf-8", newline="\n") as file:
+            with self._create() as file:
                 while lines := self._batches.get():
                     file.write("\n".join(lines) + "\n")
                     file.flush()
         except OSError as error:
             self._fail(error.strerror or str(error))
+
+    def _create(self) -> TextIO:
+        if self.path.suffix == ".gz":
+            return gzip.open(self.path, "xt", compresslevel=GZIP_LEVEL, encoding="utf-8", newline="\n")
+        return self.path.open("x", encoding="utf-8", newline="\n")
 
     def _fail(self, cause: str) -> None:
         if not self.failed:

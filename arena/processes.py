@@ -1,0 +1,127 @@
+"""Programs that a battle starts, and ends together with everything that they started."""
+
+import asyncio
+import collections
+import contextlib
+import os
+import signal
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Callable, Coroutine, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import TypeVar
+
+import psutil
+
+from ..royale.errors import GunrackError
+
+Result = TypeVar("Result")
+
+KEPT_LINES = 100
+MAX_LINE_CHARACTERS = 2**20
+STOPPING_PATIENCE_S = 3.0
+POLL_S = 0.02
+
+
+class Program:
+    """Runs in a process group of its own, so that Ctrl-C reaches the battle alone, which then stops all in order."""
+
+    def __init__(
+        self,
+        command: str | Sequence[str],
+        folder: Path | None = None,
+        environment: Mapping[str, str] | None = None,
+        on_line: Callable[[str], object] | None = None,
+        stdin: int = subprocess.DEVNULL,
+    ) -> None:
+        """A string is a line for the system's shell. `on_line` gets its standard output, on another thread."""
+        try:
+            self._process = subprocess.Popen(
+                command,
+                shell=isinstance(command, str),
+                cwd=folder,
+                env={**os.environ, **(environment or {})},
+                stdin=stdin,
+                stdout=subprocess.PIPE,
+                text=True,
+                errors="replace",
+                start_new_session=True,
+                creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+            )
+        except (OSError, ValueError) as error:
+            raise GunrackError(f"cannot run {command if isinstance(command, str) else command[0]}: {error}") from None
+        self.last_lines: collections.deque[str] = collections.deque(maxlen=KEPT_LINES)
+        self._root = psutil.Process(self._process.pid)
+        self._family = {self._root}
+        self._reader = threading.Thread(target=self._read, args=(on_line,), daemon=True)
+        self._reader.start()
+
+    @property
+    def status(self) -> int | None:
+        """Its exit status, once it has ended and so has whatever it left running with its standard output."""
+        return None if self._reader.is_alive() else self._process.poll()
+
+    def ports(self) -> set[int]:
+        """The local ports of its TCP connections, and of its descendants'."""
+        ports: set[int] = set()
+        for member in self._members():
+            with contextlib.suppress(psutil.Error):
+                ports.update(connection.laddr.port for connection in member.net_connections("tcp") if connection.raddr)
+        return ports
+
+    def stop(self, force: bool) -> None:
+        members = self._members()
+        if sys.platform != "win32":
+            with contextlib.suppress(ProcessLookupError, PermissionError):
+                os.killpg(self._process.pid, signal.SIGKILL if force else signal.SIGTERM)
+        for member in members:
+            with contextlib.suppress(psutil.Error, OSError):
+                if sys.platform == "win32" or os.getpgid(member.pid) != self._process.pid:
+                    member.kill() if force else member.terminate()
+
+    def _members(self) -> set[psutil.Process]:
+        """Remembered, since one whose parent has ended is no descendant any more."""
+        with contextlib.suppress(psutil.Error):
+            self._family.update(self._root.children(recursive=True))
+        return self._family
+
+    def _read(self, on_line: Callable[[str], object] | None) -> None:
+        assert self._process.stdout
+        with self._process.stdout as output:
+            while line := output.readline(MAX_LINE_CHARACTERS):
+                if line := line.rstrip():
+                    self.last_lines.append(line)
+                    if on_line:
+                        on_line(line)
+
+
+@contextlib.contextmanager
+def stopped_afterwards() -> Iterator[list[Program]]:
+    """The programs put in this list are asked to stop, and then made to, however the block ends."""
+    programs: list[Program] = []
+    try:
+        yield programs
+    finally:
+        try:
+            _stop(programs, force=False)
+        finally:  # a second Ctrl-C only cuts the patience short
+            _stop(programs, force=True)
+
+
+def _stop(programs: Sequence[Program], force: bool) -> None:
+    for program in programs:
+        program.stop(force)
+    deadline = time.monotonic() + STOPPING_PATIENCE_S
+    while any(program.status is None for program in programs) and time.monotonic() < deadline:
+        time.sleep(POLL_S)
+
+
+def long_running(job: Coroutine[object, object, Result]) -> Result:
+    """`asyncio.run` as a process's whole work. Being told to end, or losing the terminal, cleans up as Ctrl-C does."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell starts background jobs with it ignored
+    for name in ("SIGTERM", "SIGHUP", "SIGBREAK"):
+        if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) != signal.SIG_IGN:  # as under nohup
+            signal.signal(getattr(signal, name), lambda *_: signal.raise_signal(signal.SIGINT))
+    return asyncio.run(job)

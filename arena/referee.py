@@ -1,0 +1,255 @@
+"""Runs one game for connected bots: who is ready, who has answered, and when the next turn is due."""
+
+import enum
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ..royale.control import UNLIMITED_TPS, GamePausedEventForObserver, GameResumedEventForObserver
+from ..royale.events import Wire
+from ..royale.messages import (
+    GameEndedEventForBot,
+    GameSetup,
+    GameStartedEventForBot,
+    RoundEndedEventForBot,
+    RoundStartedEvent,
+    SkippedTurnEvent,
+)
+from ..royale.observer import GameAbortedEvent, Participant
+from .game import Game
+from .inbox import SentIntent
+from .peers import Audience, Clock, Peer, Timer, encoded
+from .setup import check_game, fewest_tanks
+from .spectacle import Spectacle
+
+MICROSECOND = 1e-6
+# An answer to a bot's last tick of a round is thrown away, but if it came after the next round began it would put that
+# bot a turn behind. So it is waited for, though only briefly from a bot that has shown that it may send none.
+LAST_ANSWER_PATIENCE_S = 0.5
+SILENT_BOT_PATIENCE_S = 0.01
+
+
+class Stage(enum.Enum):
+    GATHERING = enum.auto()
+    RUNNING = enum.auto()
+    PAUSED = enum.auto()
+    OVER = enum.auto()
+
+
+@dataclass(eq=False)
+class Seat:
+    peer: Peer
+    participant: Participant
+    slot: int = -1
+    connected: bool = True
+    owes_answer: bool = False
+    skipped_turns: int = 0
+    intent: SentIntent | None = None  # this turn's
+    last_answer_patience_s: float = LAST_ANSWER_PATIENCE_S
+
+    def tell(self, message: Wire) -> None:
+        if self.connected:
+            self.peer.send(encoded(message))
+
+
+class Referee:
+    """The bots' slots, and so the game that `seed` gives, follow the order of `seats`."""
+
+    def __init__(
+        self, seats: Sequence[Seat], setup: GameSetup, seed: int, audience: Audience, clock: Clock, tps: int
+    ) -> None:
+        check_game(setup, len(seats))
+        self.seats = list(seats)
+        self.stage = Stage.GATHERING
+        self.tps = tps
+        self.single_stepping = False
+        self._setup, self._seed, self._audience, self._clock = setup, seed, audience, clock
+        self._seat_of = {seat.peer: seat for seat in seats}
+        self._debugged: set[int] = set()
+        self._awaited = set(seats)
+        self._earliest = self._deadline = self._alarm_time = math.inf
+        self._alarm: Timer | None = None
+
+    def invite(self) -> None:
+        for seat in self.seats:
+            seat.tell(GameStartedEventForBot(my_id=seat.participant.id, game_setup=self._setup))
+        self._wait(0.0, self._setup.ready_timeout * MICROSECOND)
+
+    def ready(self, peer: Peer) -> None:
+        if self.stage is Stage.GATHERING and (seat := self._seat_of.get(peer)):
+            self._awaited.discard(seat)
+            self._proceed()
+
+    def answer(self, peer: Peer, intent: SentIntent) -> None:
+        seat = self._seat_of.get(peer)
+        if seat is None or self.stage is Stage.GATHERING:
+            return
+        if seat.intent is not None:  # a second intent in one turn overwrites only the fields that it has
+            intent = seat.intent.model_copy(update=intent.model_dump(exclude_unset=True, by_alias=False))
+        seat.intent, seat.owes_answer = intent, False
+        self._awaited.discard(seat)
+        self._proceed()
+
+    def leave(self, peer: Peer) -> None:
+        """Its tank stays on the field, repeating its last intent."""
+        if seat := self._seat_of.pop(peer, None):
+            seat.connected = seat.owes_answer = False
+            self._awaited.discard(seat)
+            if self._seat_of:
+                self._proceed()
+            else:
+                self.abort()
+
+    def abort(self) -> None:
+        if self.stage is not Stage.OVER:
+            self._finish(GameAbortedEvent())
+
+    def dismiss(self) -> None:
+        self.stage = Stage.OVER
+        self._seat_of = {}
+        if self._alarm:
+            self._alarm.cancel()
+
+    def pause(self, cause: str = "pause") -> None:
+        if self.stage is Stage.RUNNING:
+            self.stage = Stage.PAUSED
+            self._audience.show(GamePausedEventForObserver(pause_cause=cause))
+
+    def resume(self) -> None:
+        if self.stage is Stage.PAUSED and self.tps != 0:
+            self.stage, self.single_stepping = Stage.RUNNING, False
+            self._audience.show(GameResumedEventForObserver())
+            self._await_answers()
+
+    def next_turn(self) -> None:
+        if self.stage is Stage.PAUSED:
+            self._play_turn()
+
+    def change_tps(self, tps: int) -> None:
+        was_stopped, self.tps = self.tps == 0, tps
+        if tps == 0:
+            self.pause()
+        elif was_stopped:
+            self.resume()
+
+    def set_debugging(self, bot_id: int, enabled: bool) -> None:
+        for seat in self.seats:
+            if seat.participant.id == bot_id:
+                (self._debugged.add if enabled else self._debugged.discard)(bot_id)
+                if seat.slot >= 0:
+                    self._game.set_debugging(seat.slot, enabled)
+
+    def _wait(self, at_least_s: float, at_most_s: float) -> None:
+        now = self._clock.time()
+        self._earliest, self._deadline = now + at_least_s, now + max(at_least_s, at_most_s)
+        self._wake_at(self._deadline if self._awaited else self._earliest)
+
+    def _wake_at(self, when: float) -> None:
+        """An alarm that is already set for earlier stays: one a turn would cost more than the turn."""
+        if when < self._alarm_time:
+            if self._alarm:
+                self._alarm.cancel()
+            self._alarm, self._alarm_time = self._clock.call_at(when, self._ring), when
+
+    def _ring(self) -> None:
+        self._alarm, self._alarm_time = None, math.inf
+        self._proceed()
+
+    def _proceed(self) -> None:
+        if self.stage in (Stage.PAUSED, Stage.OVER):
+            return
+        due = self._deadline if self._awaited else self._earliest
+        if self._clock.time() < due:
+            self._wake_at(due)
+        elif self.stage is Stage.RUNNING:
+            self._play_turn()
+        else:
+            self._start()
+
+    def _start(self) -> None:
+        """With those that are ready."""
+        self.seats = [seat for seat in self.seats if seat.connected and seat not in self._awaited]
+        if len(self.seats) < fewest_tanks(self._setup):
+            self.abort()
+            return
+        self._seat_of = {seat.peer: seat for seat in self.seats}
+        participants = [seat.participant for seat in self.seats]
+        self._game = Game(self._setup, len(self.seats), self._seed, [bot.id for bot in participants])
+        self._spectacle = Spectacle(self._game, participants)
+        for slot, seat in enumerate(self.seats):
+            seat.slot = slot
+            self._game.set_debugging(slot, seat.participant.id in self._debugged)
+        self.stage = Stage.RUNNING
+        self._audience.show(self._spectacle.game_started())
+        self._play_turn()
+        if self.tps == 0:
+            self.pause()
+
+    def _play_turn(self) -> None:
+        game, seats = self._game, self.seats
+        if game.round_over:
+            self._start_round()
+        else:
+            self._pass_on_intents()
+        for slot, tick in game.step():
+            seats[slot].tell(tick)
+            seats[slot].owes_answer = seats[slot].connected
+        if self._audience.peers:
+            watched_live = self.tps != UNLIMITED_TPS or self.stage is Stage.PAUSED
+            self._audience.show(self._spectacle.tick(), urgent=watched_live)
+        if game.round_over:
+            self._end_round()
+        if self.stage is Stage.RUNNING:
+            self._await_answers()
+            if self.single_stepping:
+                self.pause("debug_step")
+
+    def _pass_on_intents(self) -> None:
+        for slot in self._game.alive:
+            seat = self.seats[slot]
+            intent, seat.intent = seat.intent, None
+            if intent is None:
+                seat.skipped_turns += 1
+                seat.tell(SkippedTurnEvent(turn_number=self._game.turn_number))
+                continue
+            self._game.order(slot, intent)
+            self._spectacle.dress(slot, intent)
+            if intent.std_out or intent.std_err:
+                self._spectacle.echo(slot, intent.std_out, intent.std_err)
+
+    def _await_answers(self) -> None:
+        timeout_s = self._setup.turn_timeout * MICROSECOND
+        if self._game.round_over:
+            self._awaited = {seat for seat in self.seats if seat.owes_answer}
+            timeout_s = min(timeout_s, max((seat.last_answer_patience_s for seat in self._awaited), default=0.0))
+        else:
+            self._awaited = {seat for slot in self._game.alive if (seat := self.seats[slot]).owes_answer}
+        self._wait(1 / self.tps if self.tps > 0 else 0.0, timeout_s)
+
+    def _start_round(self) -> None:
+        self._game.start_round()
+        self._spectacle.start_round()
+        started = RoundStartedEvent(round_number=self._game.round_number)
+        for seat in self.seats:
+            if seat.owes_answer:
+                seat.last_answer_patience_s = SILENT_BOT_PATIENCE_S
+            seat.intent = None
+            seat.tell(started)
+        self._audience.show(started)
+
+    def _end_round(self) -> None:
+        game = self._game
+        for seat in self.seats:
+            results = game.scoreboard.results_for_bot(seat.slot)
+            seat.tell(
+                RoundEndedEventForBot(round_number=game.round_number, turn_number=game.turn_number, results=results)
+            )
+            if game.over:
+                seat.tell(GameEndedEventForBot(number_of_rounds=game.round_number, results=results))
+        self._audience.show(self._spectacle.round_ended())
+        if game.over:
+            self._finish(self._spectacle.game_ended())
+
+    def _finish(self, last_word: Wire) -> None:
+        self.dismiss()
+        self._audience.show(last_word)
