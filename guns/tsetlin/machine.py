@@ -14,6 +14,7 @@ from pydantic import Field
 
 from ...config.settings import Settings
 from ...royale.jit import jit
+from ..scene import Row, Rows
 
 Word = Any
 """64 bits, unsigned."""
@@ -40,15 +41,15 @@ DIALS = np.dtype(
 
 class MachineSettings(Settings):
     clauses: int = Field(32, ge=2, le=4096, multiple_of=2, description="in each bank; half vote for and half against")
-    threshold: int = Field(15, ge=1, le=4096, description="T: the vote at which feedback stops")
-    specificity: float = Field(3.9, ge=1, description="s: the higher, the more literals a clause keeps")
+    threshold: int = Field(12, ge=1, le=4096, description="T: the vote at which feedback stops")
+    specificity: float = Field(2.5, ge=1, description="s: the higher, the more literals a clause keeps")
     states: int = Field(100, ge=1, le=FIRST_INCLUDING_STATE, description="of an automaton, for each action")
 
 
 class Machine(NamedTuple):
     automata: Words
     """By bank, plane, word and clause."""
-    dials: NDArray[Any]
+    dials: Rows
     """One `DIALS`."""
 
 
@@ -63,6 +64,18 @@ def new_machine(settings: MachineSettings, inputs: int, banks: int, rng: np.rand
     )
 
 
+def pack(examples: NDArray[np.bool_]) -> Words:
+    """The literals of each row of inputs."""
+    padding = ((0, 0), (0, -examples.shape[1] % INPUTS_A_WORD))
+    true, false = (
+        np.packbits(np.pad(np.ascontiguousarray(half), padding), axis=1, bitorder="little")
+        .view("<u4")
+        .astype(np.uint64)
+        for half in (examples, ~examples)
+    )
+    return true | false << np.uint64(INPUTS_A_WORD)
+
+
 @jit
 def literal_bit(index: int, value: bool) -> Word:
     """The one true literal of an input, within word `index // INPUTS_A_WORD`."""
@@ -70,75 +83,107 @@ def literal_bit(index: int, value: bool) -> Word:
 
 
 @jit
-def vote(machine: Machine, bank: int, literals: Words, learning: bool) -> int:
-    """Clauses for, less clauses against. An empty clause counts only while learning."""
+def outputs(automata: Words, bank: int, first: int, literals: Words, learning: bool) -> Word:
+    """A bit for each of up to 64 clauses from `first` on: whether it fires. An empty one does only while learning."""
+    count = min(automata.shape[3] - first, 64)
+    refuted = NONE
+    speaking = _low_bits(count, 64) if learning else NONE
+    for word in range(len(literals)):
+        false_literals = ~literals[word]
+        for index in range(count):
+            included = automata[bank, INCLUDE_PLANE, word, np.uint64(first + index)]
+            refuted |= np.uint64(included & false_literals != NONE) << np.uint64(index)
+            speaking |= np.uint64(included != NONE) << np.uint64(index)
+    return speaking & ~refuted
+
+
+@jit
+def vote(automata: Words, bank: int, literals: Words) -> int:
+    """The prediction: clauses for, less clauses against."""
     total = 0
-    for clause in range(0, machine.automata.shape[3], 2):
-        total += fires(machine.automata, bank, clause, literals, learning)
-        total -= fires(machine.automata, bank, clause + 1, literals, learning)
+    for first in range(0, automata.shape[3], 64):
+        total += _tally(outputs(automata, bank, first, literals, np.bool_(False)))
     return total
 
 
 @jit
-def fires(automata: Words, bank: int, clause: int, literals: Words, learning: bool) -> bool:
-    unmet = included = NONE
-    for word in range(len(literals)):
-        include = automata[bank, INCLUDE_PLANE, np.uint64(word), np.uint64(clause)]
-        included |= include
-        unmet |= include & ~literals[np.uint64(word)]
-    return (unmet == NONE) & (learning | (included != NONE))
-
-
-@jit
-def teach(machine: Machine, bank: int, literals: Words, label: bool) -> None:
+def teach(automata: Words, dials: Row, bank: int, literals: Words, label: bool) -> None:
     """One example's feedback to one bank, from the clauses' outputs as they are now."""
-    automata, dials = machine.automata, machine.dials[0]
-    agreement = vote(machine, bank, literals, True) * (1 if label else -1)
+    total, firing = 0, NONE
+    for first in range((automata.shape[3] - 1) // 64 * 64, -1, -64):  # backwards, to end with the first 64 in hand
+        firing = outputs(automata, bank, first, literals, np.bool_(True))
+        total += _tally(firing)
+    agreement = total if label else -total
     chance = (dials.threshold - max(agreement, -dials.threshold)) / (2 * dials.threshold)
-    if chance <= 0:
-        return
-    for first in range(0, automata.shape[3], 64):
+    agreeing = EVEN if label else ~EVEN
+    for first in range(0, automata.shape[3] if chance > 0 else 0, 64):
+        if first:
+            firing = outputs(automata, bank, first, literals, np.bool_(True))
         chosen = _coins(dials, chance, _low_bits(automata.shape[3] - first, 64))
-        agreeing = EVEN if label else ~EVEN
-        waiting = chosen & agreeing
-        while waiting:
-            _type_one(automata, dials, bank, first + np.int64(trailing_zeros(waiting)), literals)
-            waiting &= waiting - ONE
-        waiting = chosen & ~agreeing
-        while waiting:
-            _type_two(automata, dials, bank, first + np.int64(trailing_zeros(waiting)), literals)
-            waiting &= waiting - ONE
-
-
-@jit
-def teach_class(machine: Machine, literals: Words, true_class: int) -> None:
-    """With a bank for each class: the true one learns a 1, and a random other a 0."""
-    banks = len(machine.automata)
-    other = np.int64(((_random(machine.dials[0]) >> np.uint64(32)) * np.uint64(banks - 1)) >> np.uint64(32))
-    teach(machine, true_class, literals, np.bool_(True))
-    teach(machine, other + (other >= true_class), literals, np.bool_(False))
-
-
-@jit
-def _type_one(automata: Words, dials: Any, bank: int, clause: int, literals: Words) -> None:
-    """A clause that fires takes in true literals. Every other automaton drifts towards exclusion."""
-    output = ALL if fires(automata, bank, clause, literals, True) else NONE
-    for word in range(len(literals)):
-        rare = _coins(dials, dials.forgetting, _in_use(dials, word))
-        rewarded = literals[word] & output
-        _move(automata, dials, (bank, word, clause), rewarded & ~rare, rare & ~rewarded)
-
-
-@jit
-def _type_two(automata: Words, dials: Any, bank: int, clause: int, literals: Words) -> None:
-    """A clause that fires takes in false literals, which would have silenced it. None of them is included yet."""
-    if fires(automata, bank, clause, literals, True):
         for word in range(len(literals)):
-            _move(automata, dials, (bank, word, clause), _in_use(dials, word) & ~literals[word], NONE)
+            true_literals, in_use = literals[word], _in_use(dials, word)
+            waiting = chosen & agreeing
+            while waiting:
+                index, waiting = _take_bit(waiting)
+                up, down = _type_one(dials, true_literals, in_use, firing >> index & ONE != NONE)
+                _move(automata, dials, (bank, word, first + np.int64(index)), up, down)
+            waiting = chosen & ~agreeing & firing
+            while waiting:
+                index, waiting = _take_bit(waiting)
+                up, down = _type_two(true_literals, in_use)
+                _move(automata, dials, (bank, word, first + np.int64(index)), up, down)
 
 
 @jit
-def _move(automata: Words, dials: Any, where: tuple[int, int, int], up: Word, down: Word) -> None:
+def teach_class(automata: Words, dials: Row, literals: Words, true_class: int) -> None:
+    """With a bank for each class: the true one learns a 1, and a random other a 0."""
+    other = draw(dials, len(automata) - 1)
+    teach(automata, dials, true_class, literals, np.bool_(True))
+    teach(automata, dials, other + (other >= true_class), literals, np.bool_(False))
+
+
+@jit
+def draw(dials: Row, count: int) -> int:
+    """A random number below `count`, from the machine's own generator."""
+    return int(np.int64((_random(dials) >> np.uint64(32)) * np.uint64(count) >> np.uint64(32)))
+
+
+@jit
+def _type_one(dials: Row, literals: Word, in_use: Word, fires: bool) -> tuple[Word, Word]:
+    """The automata to move up and down: a clause that fires takes in true literals, and all others drift out."""
+    rare = _coins(dials, dials.forgetting, in_use)
+    rewarded = literals if fires else NONE
+    return rewarded & ~rare, rare & ~rewarded
+
+
+@jit
+def _type_two(literals: Word, in_use: Word) -> tuple[Word, Word]:
+    """For a clause that fires: it takes in false literals, none of which it can have included yet."""
+    return in_use & ~literals, NONE
+
+
+@jit
+def _take_bit(bits: Word) -> tuple[Word, Word]:
+    """The place of the lowest set bit, and the other bits."""
+    return np.uint64(trailing_zeros(bits)), bits & bits - ONE
+
+
+@jit
+def _tally(firing: Word) -> int:
+    return _count_bits(firing & EVEN) - _count_bits(firing & ~EVEN)
+
+
+@jit
+def _count_bits(bits: Word) -> int:
+    count = 0
+    while bits:  # compiles to one instruction
+        bits &= bits - ONE
+        count += 1
+    return count
+
+
+@jit
+def _move(automata: Words, dials: Row, where: tuple[int, int, int], up: Word, down: Word) -> None:
     """Step automata towards include (`up`) and exclude (`down`), but for those already at that end."""
     bank, word, clause = np.uint64(where[0]), np.uint64(where[1]), np.uint64(where[2])
     # Counting down is counting up in the complement, so one ripple carry does both.
@@ -154,7 +199,7 @@ def _move(automata: Words, dials: Any, where: tuple[int, int, int], up: Word, do
 
 
 @jit
-def _in_use(dials: Any, word: int) -> Word:
+def _in_use(dials: Row, word: int) -> Word:
     inputs = _low_bits(dials.inputs - word * INPUTS_A_WORD, INPUTS_A_WORD)
     return inputs | inputs << np.uint64(INPUTS_A_WORD)
 
@@ -165,7 +210,7 @@ def _low_bits(count: int, most: int) -> Word:
 
 
 @jit
-def _coins(dials: Any, chance: float, undecided: Word) -> Word:
+def _coins(dials: Row, chance: float, undecided: Word) -> Word:
     """Each bit of `undecided`, kept with probability `chance`.
 
     Every bit compares a random fraction of its own with `chance`, a binary digit at a time. Half of them differ at
@@ -176,7 +221,7 @@ def _coins(dials: Any, chance: float, undecided: Word) -> Word:
     digits = np.int64(chance * 2.0**63) << 1
     kept = NONE
     while undecided:
-        for _ in range(4):  # one hard-to-predict branch for four digits
+        for _ in range(8):  # nearly always enough, which keeps the branch predictable
             differing = undecided & _random(dials)
             kept |= differing & np.uint64(digits >> 63)
             undecided ^= differing
@@ -185,7 +230,7 @@ def _coins(dials: Any, chance: float, undecided: Word) -> Word:
 
 
 @jit
-def _random(dials: Any) -> Word:
+def _random(dials: Row) -> Word:
     """SplitMix64."""
     dials.random += np.uint64(0x9E3779B97F4A7C15)
     bits = dials.random

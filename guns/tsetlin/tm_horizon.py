@@ -1,23 +1,28 @@
 """The `tm-horizon` gun."""
 
+from pydantic import Field
+
 from ..gun import Game
-from .correction import CorrectingGun, CorrectionSettings
-from .inputs import Thresholds
-from .residual import INPUTS
+from .correction import CorrectingGun, CorrectionSettings, Design
+from .gun import retuned
 
 
-class TmHorizonSettings(CorrectionSettings):
-    inputs: Thresholds = INPUTS
-    turning: float = 1.0
-    frame: str = "sight"
-    steps: int = 24
+class TmHorizonSettings(
+    retuned(CorrectionSettings, clauses=64, threshold=20, levels=4, steps=32, flight_bands=1)  # type: ignore[misc]
+):
+    lead_speed: float = Field(0.35, ge=0, le=1, description="the share of its speed that the base gives the target")
 
 
 class TmHorizon(CorrectingGun):
-    """Learns on which side of a base prediction the target will be when the bullet arrives."""
+    """Learns on which side of a base prediction the target will be when the bullet arrives.
+
+    The base is a short circular lead. Nearly every target ends up behind a full one, which leaves little to learn.
+    """
 
     name = "tm-horizon"
     Settings = TmHorizonSettings
 
     def __init__(self, settings: TmHorizonSettings, game: Game) -> None:
-        super().__init__(settings, game, [("ahead of the lead", "behind the lead")], settings.clauses, settings.clauses)
+        clauses = settings.clauses
+        design = Design(settings.lead_speed, lead_turn=1, along_travel=False, vote_limit=clauses, vote_unit=clauses)
+        super().__init__(settings, game, [("ahead of the base", "behind the base")], design)

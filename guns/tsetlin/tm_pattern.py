@@ -1,43 +1,50 @@
 """The `tm-pattern` gun: a multi-class machine that reads a guess factor from recent movement."""
 
+import math
+
 import numpy as np
+from numpy.typing import NDArray
 from pydantic import Field
 
 from ...royale.geometry import escape_angle
 from ...royale.jit import jit
 from ...royale.rules import bullet_speed, limit
-from ..gun import Aims, Floats, Game
+from ..factors import hit_factors
+from ..gun import DISTRIBUTION_BIN_DEGREES, Aims, Floats, Game
 from ..scene import Rows, Scene
-from .gun import MachineGun, MachineGunSettings
-from .inputs import Senses, Thresholds, booleanise, read_target
-from .machine import Machine, teach_class, vote
-from .residual import INPUTS
+from .gun import MachineGun, MachineGunSettings, retuned
+from .inputs import Senses, booleanise, read_target
+from .lessons import Lessons, study
+from .machine import Machine, Words, vote
+
+Singles = NDArray[np.float32]
 
 
-class TmPatternSettings(MachineGunSettings):
-    inputs: Thresholds = INPUTS
-    classes: int = Field(21, ge=2, le=255, description="guess factors to choose from, evenly spread from -1 to 1")
+class TmPatternSettings(retuned(MachineGunSettings, threshold=15, specificity=2.0)):  # type: ignore[misc]
+    classes: int = Field(25, ge=2, le=255, description="guess factors from -1 to 1; an odd number has head-on")
 
 
 class TmPattern(MachineGun):
-    """Fires at the guess factor whose bank of clauses votes highest."""
+    """Fires at the guess factor whose bank of clauses votes highest; of equals, the one nearest head-on."""
 
     name = "tm-pattern"
     Settings = TmPatternSettings
+    has_distribution = True
+    multi_class = True
 
     def __init__(self, settings: TmPatternSettings, game: Game) -> None:
-        factors = np.linspace(-1, 1, settings.classes)
-        super().__init__(settings, game, [(f"guess factor {f:+.2f}", f"not guess factor {f:+.2f}") for f in factors])
+        factors = (f"guess factor {factor:+.2f}" for factor in np.linspace(-1, 1, settings.classes))
+        super().__init__(settings, game, [(factor, f"not {factor}") for factor in factors])
         self._bullet_speeds = np.array([bullet_speed(power) for power in game.powers])
 
     def observe(self, scene: Scene) -> None:
         _observe(self.senses, self._bullet_speeds, scene.state, scene.track)
 
     def aim(self, scene: Scene, aims: Aims) -> None:
-        _aim(self.machine, self.senses, scene.state, aims.rows)
+        _aim(self.machine.automata, self.senses, scene.state, aims.rows, aims.distribution)
 
-    def train(self, waves: Rows) -> None:
-        _train(self.machine, self.senses, waves)
+    def learn(self, scene: Scene, waves: Rows) -> None:
+        _learn(self.machine, self.lessons, self.senses.literals, waves)
 
 
 @jit
@@ -48,24 +55,38 @@ def _observe(senses: Senses, bullet_speeds: Floats, state: Rows, track: Rows) ->
 
 
 @jit
-def _aim(machine: Machine, senses: Senses, state: Rows, aims: Rows) -> None:
-    scene, classes = state[0], len(machine.automata)
+def _aim(automata: Words, senses: Senses, state: Rows, aims: Rows, distributions: Singles) -> None:
+    scene, classes = state[0], len(automata)
     literals = senses.literals[scene.slot, -1]
-    for aim in aims:
+    for row in range(len(aims)):
+        aim = aims[row]
         booleanise(senses.inputs, senses.readings, aim.bullet_speed, literals)
-        best, top, weight = 0.0, -np.inf, 0.0
+        class_degrees = scene.orbit * escape_angle(aim.bullet_speed) * 2 / (classes - 1)
+        for index in range(distributions.shape[1]):
+            distributions[row, index] = 0
+        best, aim.confidence, aim.weight = 0.0, -np.inf, 0.0
         for bank in range(classes):
-            votes, factor = vote(machine, bank, literals, np.bool_(False)), 2 * bank / (classes - 1) - 1
-            weight += max(votes, 0)
-            if votes > top or (votes == top and abs(factor) < abs(best)):
-                best, top = factor, votes
-        aim.angle = scene.bearing + best * scene.orbit * escape_angle(aim.bullet_speed)
-        aim.confidence, aim.weight = top, weight
+            votes, offset = vote(automata, bank, literals), (bank - (classes - 1) / 2) * class_degrees
+            if votes > aim.confidence or (votes == aim.confidence and abs(offset) < abs(best)):
+                best, aim.confidence = offset, votes
+            aim.weight += max(votes, 0)
+            if distributions.shape[1]:
+                _spread(distributions[row], offset, abs(class_degrees) / 2, votes)
+        aim.angle = scene.bearing + best
 
 
 @jit
-def _train(machine: Machine, senses: Senses, waves: Rows) -> None:
+def _spread(distribution: Singles, offset: float, half_width: float, votes: int) -> None:
+    """Raise the bins that a class touches to its votes."""
+    first = math.floor(len(distribution) / 2 + (offset - half_width) / DISTRIBUTION_BIN_DEGREES)
+    end = math.ceil(len(distribution) / 2 + (offset + half_width) / DISTRIBUTION_BIN_DEGREES)
+    for index in range(max(first, 0), min(end, len(distribution))):
+        distribution[index] = max(distribution[index], votes)
+
+
+@jit
+def _learn(machine: Machine, lessons: Lessons, literals: Words, waves: Rows) -> None:
     for wave in waves:
-        factor = limit((wave.low + wave.high) / 2 * wave.orbit / escape_angle(wave.bullet_speed), 1.0)
-        true_class = round((factor + 1) / 2 * (len(machine.automata) - 1))
-        teach_class(machine, senses.literals[wave.slot, wave.bin], true_class)
+        factor, _ = hit_factors(wave)
+        true_class = round((limit(factor, 1.0) + 1) / 2 * (len(machine.automata) - 1))
+        study(machine, lessons, literals[wave.slot, wave.bin], true_class)
