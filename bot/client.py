@@ -2,28 +2,27 @@
 
 import asyncio
 import contextlib
-import gc
 import logging
 import time
-from collections.abc import AsyncIterator, Callable
+from collections.abc import Callable
 from pathlib import Path
 
-from pydantic import ValidationError
-from websockets.asyncio.client import ClientConnection, connect
-from websockets.exceptions import ConnectionClosed, InvalidURI, WebSocketException
+from websockets.asyncio.client import ClientConnection
+from websockets.exceptions import ConnectionClosed
 from websockets.frames import CloseCode
 
+from ..arena.processes import long_running
+from ..royale.connection import greeted
 from ..royale.errors import GunrackError
-from ..royale.messages import BotHandshake, ServerHandshake
+from ..royale.messages import BotHandshake
 from ..royale.player import Player
 from .identity import booted_identity
 from .report import GameReport
 from .session import Session
-from .warm import warm_up
+from .warm import settle_garbage, warm_up
 
 log = logging.getLogger(__name__)
 
-CONNECT_TIMEOUT_S = 5.0
 LATE_S = 0.002
 """After thinking this long, look for a newer tick before answering."""
 WARY_MESSAGES = 10
@@ -41,12 +40,14 @@ def run(
     games: int | None = None,
     on_game: Callable[[GameReport], None] | None = None,
 ) -> list[GameReport]:
-    """`play` as a process's whole job: find the server, compile everything, and only then join."""
-    asyncio.run(_probe(url))
+    """`play` as a process's whole job: find the server, compile everything, and only then join.
+
+    Being told to end raises KeyboardInterrupt, like Ctrl-C, once the recording is whole and `on_game` has the report.
+    """
+    long_running(_probe(url))
     warm_up(player)
-    gc.collect()
-    gc.freeze()  # a full collection would walk all of numba's objects, and take longer than a turn
-    return asyncio.run(play(player, url, secret, record_dir, seed, games, on_game))
+    settle_garbage()
+    return long_running(play(player, url, secret, record_dir, seed, games, on_game))
 
 
 async def play(
@@ -61,7 +62,7 @@ async def play(
     """Play so many games, or until the server closes. `seed` is the player's, for its recordings."""
     identity = booted_identity(player.name)
     session = Session(player, seed, record_dir, on_game)
-    async with _greeted(url) as (socket, hello):
+    async with greeted(url) as (socket, hello):
         handshake = BotHandshake(**dict(identity), session_id=hello.session_id, secret=secret)
         arrived = asyncio.Event()
         reader = asyncio.create_task(_read(socket, session, arrived))
@@ -113,25 +114,5 @@ async def _read(socket: ClientConnection, session: Session, arrived: asyncio.Eve
 
 
 async def _probe(url: str) -> None:
-    async with _greeted(url):
+    async with greeted(url):
         pass
-
-
-@contextlib.asynccontextmanager
-async def _greeted(url: str) -> AsyncIterator[tuple[ClientConnection, ServerHandshake]]:
-    async with contextlib.AsyncExitStack() as stack:
-        try:
-            async with asyncio.timeout(CONNECT_TIMEOUT_S):
-                # A game may be paused for any length of time, and its server with it: hence no ping timeout.
-                connection = connect(url, compression=None, proxy=None, ping_timeout=None, close_timeout=1)
-                socket = await stack.enter_async_context(connection)
-                hello = ServerHandshake.model_validate_json(await socket.recv())
-        except TimeoutError:
-            raise GunrackError(f"{url}: no Tank Royale server answered within {CONNECT_TIMEOUT_S:.0f} s") from None
-        except ValidationError:
-            raise GunrackError(f"{url}: is not a Tank Royale server") from None
-        except (InvalidURI, ValueError):
-            raise GunrackError(f'"{url}" is not a server\'s URL, which looks like ws://localhost:7654') from None
-        except (OSError, WebSocketException) as error:
-            raise GunrackError(f"{url}: cannot connect ({error}); is a server running there?") from None
-        yield socket, hello

@@ -33,9 +33,9 @@ def paint(brain: Brain, tick: TickEventForBot) -> str:
 
 
 def _movement(brain: Brain) -> Iterator[str]:
-    if not hasattr(brain.movement, "sketch"):
+    if brain.driver is None:
         return
-    sketch = brain.movement.sketch()
+    sketch = brain.driver.sketch()
     for x, y, radius in sketch.waves:
         yield _circle(x, y, radius, ENEMY_WAVE)
     if points := " ".join(f"{x:.1f},{y:.1f}" for x, y in sketch.path):

@@ -1,6 +1,8 @@
 """Throwaway games that take a player down every compiled path, so that nothing compiles or loads in battle."""
 
+import gc
 import logging
+import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
@@ -12,8 +14,6 @@ from ..royale.events import BulletHitBulletEvent, ScannedBotEvent
 from ..royale.geometry import bearing, relative_angle
 from ..royale.messages import BotIntent, BotState, GameSetup, TickEventForBot
 from ..royale.player import Player
-
-log = logging.getLogger(__name__)
 
 Poses = Sequence[tuple[float, float, float]]
 DUEL: Poses = [(200, 300, 0), (500, 300, 180)]
@@ -40,6 +40,11 @@ def warm_up(player: Player) -> None:
                     for slot, tick in game.step():
                         intent = _attack(tick, game.states.get(0)) if slot else player.answer(_eventful(tick, game))
                         game.order(slot, intent)
+
+
+def settle_garbage() -> None:
+    """Hide all that lives now from the collector, whose walk over numba's objects would outlast a turn."""
+    gc.freeze()
 
 
 def _attack(tick: TickEventForBot, target: BotState | None) -> BotIntent:
@@ -72,7 +77,7 @@ class _CompileNotice(numba_events.Listener):
     def on_start(self, event: numba_events.Event) -> None:
         if not _CompileNotice.told:
             _CompileNotice.told = True
-            log.info("compiling, once: this can take a minute, and later starts are quick")
+            print("compiling, once: this can take a minute, and later starts are quick", file=sys.stderr, flush=True)
 
     def on_end(self, event: numba_events.Event) -> None:
         pass

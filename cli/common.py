@@ -11,6 +11,7 @@ from typing import Annotated, Any
 import typer
 
 BOT_HELP = "A preset, a TOML file, only:GUN, a sparring bot, a booter folder, or cmd:COMMAND."
+OWN_BOT_HELP = "A preset, a TOML file, only:GUN or a sparring bot."
 RECORDINGS = Path("recordings")
 
 JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON document on standard output.")]

@@ -1,11 +1,11 @@
 """`gunrack play`."""
 
-import signal
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from .common import (
+    OWN_BOT_HELP,
     RECORDINGS,
     JsonOption,
     NoRecordOption,
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 
 def play(
-    bot: Annotated[str, typer.Argument(help="A preset, a TOML file, only:GUN or a sparring bot.")] = "default",
+    bot: Annotated[str, typer.Argument(help=OWN_BOT_HELP)] = "default",
     server: Annotated[
         str, typer.Option(metavar="URL", envvar="SERVER_URL", help="The server.")
     ] = "ws://localhost:7654",
@@ -46,8 +46,6 @@ def play(
         if not as_json:
             _print_report(len(reports), report)
 
-    # The booter and Docker stop a bot this way. Like Ctrl-C, it must leave the recording whole.
-    signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
     try:
         run(player, server, secret, None if no_record else record, seed, games, on_game)
     except KeyboardInterrupt:

@@ -1,6 +1,7 @@
 """What the BOT of a command line stands for. The descriptions can be pickled, and so sent to other processes."""
 
 import os
+import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -61,9 +62,10 @@ def find_bot(text: str, overrides: Sequence[str] | None = None) -> Bot:
         return OutsideBot(text, command)
     if word.startswith(ONLY):
         settings = load_settings(text, overrides)
-        return OurBot(f"gunrack {ONLY}{settings.policy.gun}", settings)
+        return OurBot(our_name(ONLY + settings.policy.gun), settings)
     if word in preset_names() or is_toml_file(text):
-        return OurBot("gunrack" if word == "default" else f"gunrack {Path(text).stem}", load_settings(text, overrides))
+        label = Path(text).stem if is_toml_file(text) else word
+        return OurBot(our_name("" if label == "default" else label), load_settings(text, overrides))
     from ..sparring.catalog import SPARRING
 
     if word in SPARRING:
@@ -81,8 +83,13 @@ def find_in_process_bot(text: str, overrides: Sequence[str] | None = None) -> In
     return bot
 
 
+def our_name(label: str) -> str:
+    return label if label.startswith("gunrack") else f"gunrack {label}".strip()
+
+
 def _booter_bot(folder: Path) -> OutsideBot:
-    script = folder / f"{folder.name}.{'cmd' if os.name == 'nt' else 'sh'}"
-    if not script.is_file():
-        raise GunrackError(f"{folder}: is no bot folder, as it has no {script.name}")
-    return OutsideBot(folder.name, (str(script),) if os.name == "nt" else ("bash", str(script)), folder)
+    runners = {".cmd": (), ".bat": ()} if os.name == "nt" else {".sh": ("bash",)}
+    for suffix, runner in {**runners, ".py": (sys.executable,)}.items():
+        if (script := folder / f"{folder.name}{suffix}").is_file():
+            return OutsideBot(folder.name, (*runner, str(script)), folder)
+    raise GunrackError(f"{folder}: has no {folder.name}{next(iter(runners))}; give a bot's folder, or {COMMAND}COMMAND")

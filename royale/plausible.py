@@ -2,6 +2,7 @@
 
 from .events import BulletFiredEvent, BulletHitBotEvent, BulletHitBulletEvent, BulletState, ScannedBotEvent
 from .messages import BotState, GameSetup, TickEventForBot
+from .observer import TickEventForObserver
 from .rules import MAX_POWER, MAX_SPEED, MIN_POWER
 
 MIN_ARENA_SIDE, MAX_ARENA_SIDE = 100, 10_000
@@ -18,22 +19,23 @@ def is_playable(setup: GameSetup) -> bool:
     return min(sides) >= MIN_ARENA_SIDE and max(sides) <= MAX_ARENA_SIDE and setup.gun_cooling_rate >= MIN_COOLING_RATE
 
 
-def is_plausible(tick: TickEventForBot, setup: GameSetup) -> bool:
-    me = tick.bot_state
-    if not (0 < tick.round_number < MAX_COUNT and 0 < tick.turn_number < MAX_COUNT and _is_tank(me, setup)):
+def is_plausible(tick: TickEventForBot | TickEventForObserver, setup: GameSetup) -> bool:
+    if not (0 < tick.round_number < MAX_COUNT and 0 < tick.turn_number < MAX_COUNT):
         return False
-    if not (0 <= me.gun_heat <= MAX_GUN_HEAT and abs(me.gun_direction) <= 360 and abs(me.radar_direction) <= 360):
-        return False
+    for tank in (tick.bot_state,) if isinstance(tick, TickEventForBot) else tick.bot_states:
+        turret_angles = abs(tank.gun_direction) <= 360 and abs(tank.radar_direction) <= 360
+        if not (_is_tank(tank, setup) and turret_angles and 0 <= tank.gun_heat <= MAX_GUN_HEAT):
+            return False
     for event in tick.events:
         if type(event) is ScannedBotEvent:
-            if not _is_tank(event, setup):
-                return False
+            plausible = _is_tank(event, setup)
         elif type(event) is BulletFiredEvent or type(event) is BulletHitBotEvent:
-            if not _is_bullet(event.bullet, setup):
-                return False
-        elif type(event) is BulletHitBulletEvent and not (
-            _is_bullet(event.bullet, setup) and _is_bullet(event.hit_bullet, setup)
-        ):
+            plausible = _is_bullet(event.bullet, setup)
+        elif type(event) is BulletHitBulletEvent:
+            plausible = _is_bullet(event.bullet, setup) and _is_bullet(event.hit_bullet, setup)
+        else:
+            continue
+        if not (plausible and 0 <= event.turn_number <= tick.turn_number):
             return False
     return True
 
@@ -45,4 +47,5 @@ def _is_tank(tank: BotState | ScannedBotEvent, setup: GameSetup) -> bool:
 
 def _is_bullet(bullet: BulletState, setup: GameSetup) -> bool:
     in_arena = -SLACK <= bullet.x <= setup.arena_width + SLACK and -SLACK <= bullet.y <= setup.arena_height + SLACK
-    return in_arena and MIN_POWER <= bullet.power <= MAX_POWER and abs(bullet.direction) <= 360
+    legal = MIN_POWER <= bullet.power <= MAX_POWER and abs(bullet.direction) <= 360
+    return in_arena and legal and abs(bullet.bullet_id) < MAX_COUNT

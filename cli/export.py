@@ -1,0 +1,30 @@
+"""`gunrack export`."""
+
+import os
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from .common import OWN_BOT_HELP, JsonOption, SetOption, note, print_json
+
+
+def export(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="The bot's own folder, new or exported before.")],
+    bot: Annotated[str, typer.Argument(help=OWN_BOT_HELP)] = "default",
+    record: Annotated[Path | None, typer.Option(metavar="DIR", help="Have the bot record its games there.")] = None,
+    overrides: SetOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Write a bot folder for the official GUI and booter, and compile ahead."""
+    from ..lab.export import export_bot
+    from ..lab.roster import find_in_process_bot
+
+    name = export_bot(folder, find_in_process_bot(bot, overrides), record)
+    folder = folder.resolve()
+    if os.name != "nt" and " " in str(folder):
+        note("warning: on Linux and macOS the official booter cannot start a bot whose path has a space in it")
+    if as_json:
+        print_json({"name": name, "folder": str(folder)})
+    else:
+        note(f'exported "{name}"; in the GUI, add {folder.parent} under Config > Bot Root Directories')

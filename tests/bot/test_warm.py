@@ -1,0 +1,59 @@
+import subprocess
+import sys
+
+# In a process of its own, where no other test has loaded a kernel. numba takes its lock to compile or to load one.
+BATTLES = """
+import sys, traceback
+from numba.core import event
+from gunrack.arena.match import play_match
+from gunrack.bot.warm import warm_up
+from gunrack.lab.roster import find_in_process_bot
+from gunrack.royale.messages import GameSetup
+
+class Late(event.Listener):
+    def on_start(self, _):
+        print([frame for frame in traceback.extract_stack() if "numba" not in frame.filename][-2])
+    def on_end(self, _):
+        pass
+
+class Watched:
+    def __init__(self, text):
+        self.player = find_in_process_bot(text).player(3)
+        self.name, self.start_game = text, self.player.start_game
+        warm_up(self.player)
+
+    def answer(self, tick):
+        with event.install_listener("numba:compiler_lock", Late()):
+            return self.player.answer(tick)
+
+rack, champion, own_gun = map(Watched, sys.argv[1:])
+rammer, duck, linear = (find_in_process_bot(text).player(4) for text in ("rammer", "sitting-duck", "linear"))
+for players in (rack, champion), (own_gun, rammer), (champion, duck), (champion, linear, rammer):
+    play_match(players, GameSetup(number_of_rounds=2 if rack in players else 1), seed=1)
+"""
+
+GUN = """
+from gunrack.guns import Gun, jit
+
+@jit
+def mean_offset(waves):
+    return (waves[0].low + waves[0].high) / 2
+
+class Follower(Gun):
+    offset = 0.0
+
+    def learn_shots(self, scene, waves):
+        self.offset = mean_offset(waves)
+
+    def aim(self, scene, aims):
+        aims.angle[:] = scene.bearing + self.offset
+"""
+
+
+def test_nothing_compiles_or_loads_in_battle_and_the_first_run_says_that_it_compiles(tmp_path):
+    (tmp_path / "follower.py").write_text(GUN)
+    command = [sys.executable, "-c", BATTLES, "default", "champion", "only:follower.py:Follower"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
+    assert done.returncode == 0, done.stderr
+    assert set(done.stdout.splitlines()) == set()
+    assert done.stderr.count("compiling, once") == 1
