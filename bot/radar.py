@@ -9,16 +9,20 @@ from ..royale.rules import MAX_RADAR_TURN, MAX_SPEED, limit
 from .tracker import Tracker
 
 LOST_AFTER_TURNS = 3
-MELEE_LOCK_HEAT = 0.45
-"""A gun this cool is about to fire, and can only aim at a tank that is scanned."""
+LONGEST_NEGLECT_TURNS = 16
+"""In melee, an opponent unseen for longer is searched for, even if a shot must wait."""
+AIMING_TURNS = 3.5
+"""The gun can only aim at a tank that is scanned, and needs a few scans to swing before it is cool."""
 
 
 @jit
-def sweep_across(radar_direction: float, x: float, y: float, target_x: float, target_y: float) -> float:
+def sweep_across(
+    radar_direction: float, x: float, y: float, target_x: float, target_y: float, unseen_turns: int
+) -> float:
     """The radar turn that ends just past wherever the target can be next turn, so that the sweep back finds it."""
     offset = relative_angle(bearing(x, y, target_x, target_y) - radar_direction)
-    margin = math.degrees(math.atan2(2 * MAX_SPEED, length(target_x - x, target_y - y)))
-    return limit(offset + math.copysign(margin, offset), MAX_RADAR_TURN)
+    margin = math.degrees(math.atan2((unseen_turns + 2) * MAX_SPEED, length(target_x - x, target_y - y)))
+    return offset + math.copysign(margin, offset)
 
 
 def radar_turn(
@@ -27,15 +31,18 @@ def radar_turn(
     """For a radar that turns free of gun and body, on a tank that will be at `origin`."""
     me, target = tick.bot_state, tracker.target
     if target is None or len(tracker.opponents) < me.enemy_count:
-        if me.radar_sweep:
-            return math.copysign(MAX_RADAR_TURN, me.radar_sweep)
-        return math.copysign(MAX_RADAR_TURN, relative_angle(bearing(*origin, *centre) - me.radar_direction))
-    if me.enemy_count > 1 and not 0 <= me.gun_heat < MELEE_LOCK_HEAT:
-        target = min(tracker.opponents.values(), key=lambda scan: scan.turn_number)
-    turn = sweep_across(me.radar_direction, *origin, target.x, target.y)
+        return math.copysign(
+            MAX_RADAR_TURN, me.radar_sweep or relative_angle(bearing(*origin, *centre) - me.radar_direction)
+        )
     unseen_turns = tick.turn_number - target.turn_number
-    if me.enemy_count > 1 and 0 < unseen_turns <= 2 * 360 / MAX_RADAR_TURN:
-        return math.copysign(MAX_RADAR_TURN, turn) if me.gun_heat >= MELEE_LOCK_HEAT else turn
-    if unseen_turns > LOST_AFTER_TURNS:
+    turn = sweep_across(me.radar_direction, *origin, target.x, target.y, unseen_turns)
+    if me.enemy_count <= 1:
+        if unseen_turns > LOST_AFTER_TURNS:
+            return math.copysign(MAX_RADAR_TURN, me.radar_sweep)
+        return limit(turn, MAX_RADAR_TURN)
+    stalest = min(tracker.opponents.values(), key=lambda scan: scan.turn_number)
+    if tick.turn_number - stalest.turn_number > LONGEST_NEGLECT_TURNS:
         return math.copysign(MAX_RADAR_TURN, me.radar_sweep)
-    return turn
+    if me.gun_heat <= (abs(turn) / MAX_RADAR_TURN + AIMING_TURNS) * tracker.cooling_rate:
+        return limit(turn, MAX_RADAR_TURN)
+    return math.copysign(MAX_RADAR_TURN, relative_angle(bearing(*origin, stalest.x, stalest.y) - me.radar_direction))

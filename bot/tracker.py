@@ -17,6 +17,7 @@ class Tracker:
         self.target: ScannedBotEvent | None = None
         self.new_round = False
         """Whether the last tick was the first of its round."""
+        self.cooling_rate = start.game_setup.gun_cooling_rate
         self._teammate_ids = start.teammate_ids
         self._round = 0
 
