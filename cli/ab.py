@@ -1,5 +1,6 @@
 """`gunrack ab`, and the options that `gunrack tune` shares with it."""
 
+import math
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -64,13 +65,14 @@ def ab(
     workers: WorkersOption = None,
     cluster: ClusterOption = None,
     server: Annotated[str | None, typer.Option(metavar="URL", help="Play on this server.")] = None,
-    server_jar: Annotated[
-        Path | None, typer.Option(metavar="JAR", exists=True, dir_okay=False, help="Play on the official server.")
-    ] = None,
-    turn_ms: Annotated[float, typer.Option(min=1, max=60_000, help="The turn timeout over WebSocket.")] = 100.0,
+    server_jar: Annotated[Path | None, typer.Option(metavar="JAR", help="Play on the official server.")] = None,
+    bot_secret: Annotated[str | None, typer.Option(envvar="SERVER_SECRET", help="For --server.")] = None,
+    controller_secret: Annotated[str | None, typer.Option(envvar="CONTROLLER_SECRET", help="For --server.")] = None,
+    turn_timeout: Annotated[float, typer.Option(metavar="MS", min=1, max=60_000, help="Over WebSocket.")] = 100.0,
     as_json: JsonOption = False,
 ) -> None:
     """Is B better than A? Plays paired live battles until it can tell."""
+    from ..arena.battle import choose_server
     from ..lab.ab.experiment import Experiment, Venue, find_arms
     from ..lab.ab.ledger import Ledger
     from ..lab.ab.outcome import METRICS
@@ -79,9 +81,9 @@ def ab(
     from ..lab.ab.results import ResultsFile
     from ..lab.ab.run import open_workers
 
-    if server and server_jar:
-        raise GunrackError("give --server or --server-jar, not both")
-    venue = Venue(server, server_jar and server_jar.resolve(), turn_ms)
+    if math.isnan(settle + turn_timeout):
+        raise GunrackError("--settle and --turn-timeout must be numbers")
+    venue = Venue(choose_server(server, server_jar, controller_secret, bot_secret), turn_timeout)
     if a == b and set_both and not (set_a or set_b or reseed):
         note("A and B are the same BOT, so --set changes B alone")
         set_both, set_b = None, set_both

@@ -1,6 +1,5 @@
 """Plays one battle, and judges whether it can be scored."""
 
-import asyncio
 import gc
 import time
 
@@ -10,39 +9,43 @@ from ...bot.warm import warm_up
 from ...royale.errors import GunrackError
 from ...royale.messages import GameSetup
 from ...royale.player import Player
-from ..roster import InProcessBot, OutsideBot
+from ..roster import Bot, OutsideBot
 from .experiment import Fixture
 from .outcome import Outcome, Scores
+from .sockets import play_over_sockets
+
+READY_TIMEOUT_US = 60_000_000
 
 _warm: set[str] = set()
 
 
 def fight(fixture: Fixture) -> Outcome:
-    began = time.perf_counter()
     try:
-        players = [
-            None if isinstance(bot, OutsideBot) else _player(bot, seed)
-            for bot, seed in zip(fixture.bots, fixture.bot_seeds, strict=True)
-        ]
+        sides = list(map(_side, fixture.bots, fixture.bot_seeds))
         began = time.perf_counter()
-        setup = GameSetup(number_of_rounds=fixture.rounds, turn_timeout=round(1000 * fixture.venue.turn_ms))
-        if all(players) and not (fixture.venue.server or fixture.venue.server_jar):
-            result = play_match(list(filter(None, players)), setup, fixture.seed)
-        else:
-            from .sockets import play_over_sockets
-
-            result = asyncio.run(play_over_sockets(fixture, players, setup))
-        void = next(filter(None, map(_benched_gun, players)), None)
-        outcome = fixture.outcome(None if void else _scores(result), void, result.turns)
+        result = _play(fixture, sides)
+    except GunrackError as error:
+        return fixture.outcome(void=str(error))
     except Exception as error:  # whatever a bot does costs its battle, not the run
-        outcome = fixture.outcome(
-            void=str(error) if isinstance(error, GunrackError) else f"a bot crashed: {error!r:.200}"
-        )
-    outcome.seconds = round(time.perf_counter() - began, 3)
+        return fixture.outcome(void=f"a bot crashed: {error!r:.200}")
+    void = next(filter(None, map(_benched_gun, sides)), None)
+    outcome = fixture.outcome(None if void else _scores(result), void)
+    outcome.turns, outcome.seconds = result.turns, round(time.perf_counter() - began, 3)
     return outcome
 
 
-def _player(bot: InProcessBot, seed: int) -> Player:
+def _play(fixture: Fixture, sides: list[Player | OutsideBot]) -> MatchResult:
+    timeout_us = round(1000 * fixture.venue.turn_timeout_ms)
+    setup = GameSetup(number_of_rounds=fixture.rounds, turn_timeout=timeout_us, ready_timeout=READY_TIMEOUT_US)
+    players = [side for side in sides if not isinstance(side, OutsideBot)]
+    if players == sides and fixture.venue.server is None:
+        return play_match(players, setup, fixture.seed)
+    return play_over_sockets(fixture, sides, setup)
+
+
+def _side(bot: Bot, seed: int) -> Player | OutsideBot:
+    if isinstance(bot, OutsideBot):
+        return bot
     if repr(bot) not in _warm:
         warm_up(bot.player(0))
         _warm.add(repr(bot))
@@ -51,7 +54,7 @@ def _player(bot: InProcessBot, seed: int) -> Player:
     return bot.player(seed)
 
 
-def _benched_gun(player: Player | None) -> str | None:
+def _benched_gun(player: Player | OutsideBot) -> str | None:
     racks = player.gunner.armoury.racks.values() if isinstance(player, Brain) else ()
     return next((f'gun "{gun}" was benched: {cause}' for rack in racks for gun, cause in rack.benched.items()), None)
 

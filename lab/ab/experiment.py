@@ -1,8 +1,9 @@
 """What an A/B compares, and the battles that follow from it."""
 
 from dataclasses import dataclass, replace
-from pathlib import Path
 
+from ...arena.battle import RemoteServer
+from ...arena.official import OfficialServer
 from ...royale.errors import GunrackError
 from ...royale.seeds import generator
 from ..roster import Bot, OurBot, find_bot
@@ -13,9 +14,8 @@ from .outcome import Arm, Outcome, Scores
 class Venue:
     """By default, battles are in process, or on an embedded server if an outside bot fights."""
 
-    server: str | None = None
-    server_jar: Path | None = None
-    turn_ms: float = 100.0
+    server: RemoteServer | OfficialServer | None = None
+    turn_timeout_ms: float = 100.0
     """Longer than a tournament's, since a busy machine should not cost a bot its turns."""
 
 
@@ -34,15 +34,9 @@ class Fixture:
     bot_seeds: tuple[int, int]
     venue: Venue
 
-    def outcome(self, scores: Scores | None = None, void: str | None = None, turns: int = 0) -> Outcome:
+    def outcome(self, scores: Scores | None = None, void: str | None = None) -> Outcome:
         return Outcome(
-            opponent=self.opponent,
-            number=self.number,
-            arm=self.arm,
-            seed=self.seed,
-            scores=scores,
-            void=void,
-            turns=turns,
+            opponent=self.opponent, number=self.number, arm=self.arm, seed=self.seed, scores=scores, void=void
         )
 
 

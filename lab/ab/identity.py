@@ -38,7 +38,6 @@ def gun_files(bot: Bot) -> list[Path]:
 
 
 def identity(experiment: Experiment) -> dict[str, Any]:
-    venue = experiment.venue
     return {
         "code": code_version(),
         **{arm: _of_bot(bot) for arm, bot in experiment.arms.items()},
@@ -46,8 +45,7 @@ def identity(experiment: Experiment) -> dict[str, Any]:
         "rounds": experiment.rounds,
         "seed": experiment.seed,
         "reseed": experiment.reseed,
-        "server": str(venue.server or venue.server_jar or "embedded"),
-        "turn_ms": venue.turn_ms,
+        "server": repr(experiment.venue.server or "embedded"),  # which leaves out the secrets
     }
 
 

@@ -7,8 +7,7 @@ from pathlib import Path
 
 from pydantic import Field
 
-from ...config.loader import Layer, is_toml_file, validate
-from ...config.loader import _read_toml as read_toml
+from ...config.loader import Layer, is_toml_file, read_toml, validate
 from ...config.settings import Settings
 from ...royale.errors import GunrackError
 from ...sparring.catalog import SPARRING

@@ -6,6 +6,7 @@ from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
 from contextlib import closing
 from dataclasses import dataclass
 
+from ...arena.battle import RemoteServer
 from ...royale.errors import GunrackError
 from .experiment import Experiment, Fixture, Venue
 from .ledger import Ledger
@@ -36,13 +37,14 @@ class Pace:
 
 
 def open_workers(venue: Venue, count: int | None = None, cluster: str | None = None) -> closing[Workers]:
-    if venue.server and (cluster or (count or 1) > 1):
+    shared_server = isinstance(venue.server, RemoteServer)
+    if shared_server and (cluster or (count or 1) > 1):
         raise GunrackError("--server plays one game at a time; --server-jar starts a server for each battle")
     if cluster:
         from .cluster import ClusterWorkers
 
         return closing(ClusterWorkers(cluster))
-    return closing(LocalWorkers(1 if venue.server else count))
+    return closing(LocalWorkers(1 if shared_server else count))
 
 
 def play_all(next_fixture: Callable[[], Fixture | None], workers: Workers) -> Iterator[tuple[Fixture, Outcome]]:

@@ -9,7 +9,8 @@ import sys
 import threading
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
-from multiprocessing.connection import Connection, wait
+from multiprocessing.connection import Connection
+from multiprocessing.process import BaseProcess
 from typing import Protocol
 
 from ..cores import usable_cores
@@ -63,6 +64,8 @@ _fighting = threading.Lock()
 def _start_worker(stop: Connection) -> None:
     sys.stdout = sys.stderr  # a user's gun may print, and standard output is for the report
     signal.signal(signal.SIGINT, _on_interrupt)
+    for name in {"SIGTERM", "SIGHUP"} & signal.Signals.__members__.keys():  # a broken pool sends the first
+        signal.signal(signal.Signals[name], lambda *_: threading.Thread(target=_stop, args=(None,)).start())
     threading.Thread(target=_watch, args=(stop,), daemon=True).start()
 
 
@@ -76,12 +79,17 @@ def _on_interrupt(*_: object) -> None:
 def _watch(stop: Connection) -> None:
     with contextlib.suppress(EOFError, OSError):
         stop.recv()
+    _stop(multiprocessing.parent_process())
+
+
+def _stop(outlived: BaseProcess | None) -> None:
+    """End the battle now, and this process once the battle has cleaned up and `outlived` is gone."""
     _stopped.set()
     _thread.interrupt_main()
-    if parent := multiprocessing.parent_process():
-        wait([parent.sentinel])
-        with _fighting:
-            os._exit(1)
+    if outlived:
+        outlived.join()
+    with _fighting:
+        os._exit(1)
 
 
 def _fight_unless_stopped(fixture: Fixture) -> Outcome:
