@@ -44,9 +44,7 @@ def cluster_overhead(battles: int) -> None:
             began = time.process_time()
             played = list(run_experiment(experiment, Ledger(list(opponents), METRICS["share"], count, False), workers))
             spent_ms = 1000 * (time.process_time() - began)
-    print(
-        f"cluster: {spent_ms / len(played):.1f} ms of the client's and scheduler's CPU for each of {len(played)} battles"
-    )
+    print(f"cluster: {spent_ms / len(played):.1f} ms of CPU in client and scheduler for each of {len(played)} battles")
 
 
 if __name__ == "__main__":

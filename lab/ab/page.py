@@ -5,7 +5,7 @@ from typing import Any
 
 from ..pages import PALETTE, Page
 from .ledger import Ledger
-from .report import Comparison, Report, conclusion, interval, table
+from .report import Comparison, Report, conclusion, interval, short, table
 from .sequential import FEWEST_SAMPLES
 
 
@@ -52,7 +52,7 @@ def _convergence(ledger: Ledger) -> dict[str, Any]:
 
 def _by_opponent(found: Report) -> dict[str, Any]:
     rows: list[Comparison] = [*found.opponents, found]
-    names = [*(one.name for one in found.opponents), "all"]
+    names = [*(short(one.name) for one in found.opponents), "all"]
     places = list(range(len(rows)))
     dots = {
         "x": [row.difference for row in rows],

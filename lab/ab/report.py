@@ -13,6 +13,7 @@ from .sequential import FEWEST_SAMPLES, Estimate
 
 Verdict = Literal["A", "B", "undecided"]
 WIDEST = 100.0
+LONGEST_NAME = 28
 
 
 class Comparison(BaseModel):
@@ -124,16 +125,21 @@ def _span(found: Comparison) -> str:
 
 
 def table(found: Report) -> tuple[list[str], list[list[str]]]:
-    """Columns and rows: a row for each opponent, and one for all."""
-    columns = ["opponent", "B - A", "95% interval", *(f"{name.replace('_', ' ')} A, B" for name in Scores.model_fields)]
+    """Columns and rows: the two arms against each opponent, and against all."""
+    rows = []
     named: list[tuple[str, Comparison]] = [*((one.name, one) for one in found.opponents), ("all", found)]
-    return columns, [
-        [
-            name,
-            f"{one.difference:+.2f}",
-            _span(one) if found.battles >= FEWEST_SAMPLES else "-",
-            *(f"{getattr(one.A, score):.1f} {getattr(one.B, score):5.1f}" for score in Scores.model_fields),
-        ]
-        for name, one in named
-        if one.A
-    ]
+    for name, one in named:
+        if one.A and one.B:
+            span = _span(one) if found.battles >= FEWEST_SAMPLES else ""
+            rows.append([short(name), "A", *_cells(one.A), "", ""])
+            rows.append(["", "B", *_cells(one.B), f"{one.difference:+.2f}", span])
+    return ["opponent", "", "share", "alive", "hits", "taken", "B - A", "95% interval"], rows
+
+
+def short(name: str) -> str:
+    """A command's end says most about it."""
+    return name if len(name) <= LONGEST_NAME else "..." + name[3 - LONGEST_NAME :]
+
+
+def _cells(scores: Scores) -> list[str]:
+    return [f"{value:.1f}" for _, value in scores]
