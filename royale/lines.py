@@ -70,5 +70,5 @@ def _cause(problem: Any) -> str:
     if problem["type"] == "json_invalid":
         return f"not JSON in UTF-8 ({problem['ctx']['error'].replace('line 1 ', '')})"
     if not problem["loc"]:
-        return 'not a message of a recording, which is a JSON object with a "type"'
+        return 'not a recording\'s message, which is a JSON object with a "type"'
     return ".".join(str(part) for part in problem["loc"] if "[" not in str(part)) + f": {problem['msg']}"

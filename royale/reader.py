@@ -8,7 +8,7 @@ from typing import Annotated, Any
 from pydantic import Field, TypeAdapter
 
 from .errors import GunrackError
-from .events import BulletFiredEvent, BulletHitBotEvent, BulletHitBulletEvent, ScannedBotEvent, Wire
+from .events import ScannedBotEvent, Wire
 from .lines import Lines
 from .messages import (
     GameEndedEventForBot,
@@ -25,13 +25,10 @@ from .observer import (
     RoundEndedEventForObserver,
     TickEventForObserver,
 )
+from .plausible import MAX_ARENA_SIDE, MIN_ARENA_SIDE, MIN_COOLING_RATE, is_plausible, is_playable
 from .recording import FORMAT_VERSION, Header, Turn
-from .rules import MAX_POWER, MAX_SPEED, MIN_POWER
 
 SUFFIXES = (".battle.gz", ".battle", ".jsonl", ".jsonl.gz")
-ARENA_SIDES = range(100, 10_001)
-LARGEST_NUMBER = 2**31
-BULLET_EVENTS = (BulletFiredEvent, BulletHitBotEvent, BulletHitBulletEvent)
 
 MESSAGE: TypeAdapter[Any] = TypeAdapter(
     Annotated[
@@ -53,7 +50,7 @@ MESSAGE: TypeAdapter[Any] = TypeAdapter(
 class _Opening(Wire):
     """What the first line has in every version of the format."""
 
-    type: str
+    type: str = ""
     format: int = FORMAT_VERSION
 
 
@@ -87,7 +84,7 @@ class Recording:
         """What the file lacks. Complete after a whole pass."""
         self._lines = Lines(path)
         opening = next(self._lines.messages(TypeAdapter(_Opening)), None)
-        if opening and opening.format != FORMAT_VERSION:
+        if opening and opening.type == "RecordingHeader" and opening.format != FORMAT_VERSION:
             advice = "upgrade gunrack" if opening.format > FORMAT_VERSION else "record the battle again"
             raise self._lines.error(f"format version {opening.format}, but only {FORMAT_VERSION} can be read; {advice}")
         first = next(Lines(path).messages(MESSAGE), None)
@@ -98,10 +95,11 @@ class Recording:
             self._name({tank.id: tank.name for tank in first.participants})
         else:
             self._begin_late(arena)
-        if self.setup.arena_width not in ARENA_SIDES or self.setup.arena_height not in ARENA_SIDES:
-            raise GunrackError(f"{path}: each side of the arena must be from {ARENA_SIDES[0]} to {ARENA_SIDES[-1]}")
-        if self.setup.gun_cooling_rate < 1e-6:
-            raise GunrackError(f"{path}: guns that cool by {self.setup.gun_cooling_rate:g} a turn never fire")
+        if not is_playable(self.setup):
+            raise self._lines.error(
+                f"the arena's sides must be from {MIN_ARENA_SIDE} to {MAX_ARENA_SIDE}, "
+                f"and guns must cool by at least {MIN_COOLING_RATE} a turn"
+            )
 
     @property
     def bytes_read(self) -> int:
@@ -118,8 +116,8 @@ class Recording:
                 tick = message.tick if self.header else message
                 if (tick.round_number, tick.turn_number) <= when:
                     raise lines.error(f"this tick does not come after round {when[0]}, turn {when[1]}")
-                if cause := self._impossible(tick):
-                    raise lines.error(cause)
+                if not is_plausible(tick, self.setup):
+                    raise lines.error(self._why_implausible(tick))
                 when = tick.round_number, tick.turn_number
             elif type(message) in (GameStartedEventForObserver, Header):
                 if count:
@@ -164,30 +162,9 @@ class Recording:
         if note not in self.notes:
             self.notes.append(note)
 
-    def _impossible(self, tick: TickEventForObserver | TickEventForBot) -> str | None:
-        """Kernels index arrays by these numbers unchecked, so none may be beyond what the rules allow."""
-        if not (0 < tick.round_number < LARGEST_NUMBER and 0 <= tick.turn_number < LARGEST_NUMBER):
-            return "the round or turn number is out of range"
-        tanks: list[Any] = [tick.bot_state] if isinstance(tick, TickEventForBot) else list(tick.bot_states)
-        for event in tick.events:
-            if type(event) is ScannedBotEvent:
-                tanks.append(event)
-            elif type(event) in BULLET_EVENTS and (cause := _impossible_bullets(event)):
-                return cause
+    def _why_implausible(self, tick: TickEventForObserver | TickEventForBot) -> str:
         width, height = self.setup.arena_width, self.setup.arena_height
-        for tank in tanks:
+        for tank in (tick.bot_state,) if isinstance(tick, TickEventForBot) else tick.bot_states:
             if not (0 <= tank.x <= width and 0 <= tank.y <= height):
                 return f"a tank at ({tank.x:g}, {tank.y:g}) is outside the arena of {width}x{height}"
-            heat = getattr(tank, "gun_heat", 0)
-            if abs(tank.speed) > MAX_SPEED + 1e-6 or abs(tank.direction) + abs(tank.energy) + abs(heat) > 1e6:
-                return "a tank's speed, direction, energy or gun heat is beyond the rules"
-        return None
-
-
-def _impossible_bullets(event: Any) -> str | None:
-    for bullet in (event.bullet, getattr(event, "hit_bullet", event.bullet)):
-        if not (MIN_POWER <= bullet.power <= MAX_POWER and abs(bullet.direction) < 1e6):
-            return "a bullet's power or direction is beyond the rules"
-        if max(abs(bullet.bullet_id), abs(event.turn_number)) >= LARGEST_NUMBER:
-            return "a bullet's id or turn number is out of range"
-    return None
+        return "a number in this tick (of a turn, a tank, a scan or a bullet) is beyond what the rules allow"

@@ -54,7 +54,7 @@ class RowParts:
         # Every gun shares the wave's numbers, and formatting is most of the cost, so they are formatted once.
         powers = self._powers.tolist()
         around = [
-            (f"{round_number},{turn},{powers[bin_]}", f"{low:.9g},{high:.9g},{distance:.2f}")
+            (f"{round_number},{turn},{powers[bin_]}", f"{low:.9g},{high:.9g},{distance:.7g}")
             for round_number, turn, bin_, distance, low, high in samples.waves.tolist()
         ]
         for label, results in zip(self._labels, samples.results, strict=True):

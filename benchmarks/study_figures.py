@@ -1,0 +1,63 @@
+"""Runs the study on DrussGT, and puts its tables and verdicts into docs/study.md."""
+
+import argparse
+import re
+from pathlib import Path
+from typing import Any
+
+from gunrack.lab.cores import usable_cores
+from gunrack.lab.range.jobs import plan
+from gunrack.lab.study import tables
+from gunrack.lab.study.conduct import conduct
+from gunrack.lab.study.page import study_page
+
+PAGE = Path(__file__).resolve().parent.parent / "docs" / "study.md"
+GENERATED = re.compile(r"(?<=<!-- generated -->\n).*(?=<!-- end -->)", re.DOTALL)
+
+
+def markdown(table: tables.Table) -> str:
+    rule = ["---"] + ["---:"] * (len(table.columns) - 1)
+    return "\n".join(f"| {' | '.join(row)} |" for row in (table.columns, rule, *table.rows))
+
+
+def figures(document: dict[str, Any]) -> str:
+    pooled, battles = document["pooled"], document["test"]
+    arms = [
+        [
+            name,
+            *(f"{each['composites'][name]['hit_rate']:.1f}, {each['composites'][name]['verdict']}" for each in battles),
+        ]
+        for name in pooled["composites"]
+    ]
+    best = [(each["guns"], tables.best_first(each)[0]) for each in battles]
+    arms.append(["best gun", *(f"{guns[name]['hit_rate']:.1f}, {name}" for guns, name in best)])
+    blocks = [
+        f"{pooled['samples']:,} held-out samples in {pooled['rounds']} rounds; {document['rows']:,} rows with train.",
+        "\n".join(f"- {line}" for line in document["verdicts"]),
+        markdown(tables.verdict_table(pooled)),
+        "Confidence:",
+        markdown(tables.faithfulness_table(pooled, "confidence")),
+        "Confidence as a share of the gun's weight:",
+        markdown(tables.faithfulness_table(pooled, "share")),
+        "Composites:",
+        markdown(tables.composite_table(pooled)),
+        markdown(tables.control_table(pooled)),
+        markdown(tables.Table(["hit % by battle", *(Path(each["file"]).name.split(".")[0] for each in battles)], arms)),
+    ]
+    if pairs := [pair for pair in pooled["pairs"] if pair["complementary"]]:
+        blocks += ["Complementary pairs:", markdown(tables.pair_table(pairs))]
+    return "\n\n".join(blocks) + "\n"
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("battles", type=Path, help="a folder with train/ and test/")
+    parser.add_argument("--html", type=Path)
+    parser.add_argument("--workers", type=int, default=usable_cores())
+    options = parser.parse_args()
+    train, test = (plan([options.battles / side], target="DrussGT") for side in ("train", "test"))
+    document = conduct(train, test, options.workers)
+    PAGE.write_text(GENERATED.sub(lambda _: figures(document), PAGE.read_text(encoding="utf-8")), encoding="utf-8")
+    if options.html:
+        study_page(document).write(options.html)
+    print("\n".join(document["verdicts"]))
