@@ -7,7 +7,7 @@ import numpy as np
 
 from ..royale.jit import jit
 from ..royale.messages import GameSetup
-from ..royale.rules import MAX_POWER, bullet_speed, turns_to_cool
+from ..royale.rules import DISABLED_BELOW_ENERGY, MAX_POWER, bullet_speed, turns_to_cool
 from .scene import Rows, Scene, look_from
 from .waves import FLIGHT, WAVE, add_bullet, drop_all, end_bullet, fix_origin, follow, launch
 
@@ -79,6 +79,7 @@ def _observe(
     x, y, direction, speed, energy = seen
     if not math.isnan(x):
         scene.target_energy = energy
+        speed = 0.0 if energy < DISABLED_BELOW_ENERGY else speed  # a disabled tank shows its last speed, but stays put
         follow(flight, waves, passing, scene, track, (x, y, direction, speed))
     return flight.passed, flight.passed_shots
 

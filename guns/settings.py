@@ -63,6 +63,8 @@ class GunnerySettings(Settings):
         for name in (*self.guns, *self.gate.faithful):
             if name not in names and name not in BUILT_IN:
                 raise ValueError(unknown_name("gun", name, {*names, *BUILT_IN}))
+        if self.policy.kind == "selector" and not self.rack.virtual and len(names) > 1:
+            raise ValueError("the selector needs rack.virtual; turn it on, or use policy.kind=only")
         if self.policy.kind == "only" and self.policy.gun not in names:
             raise ValueError(f"policy.gun is not in rack.guns: {unknown_name('gun', self.policy.gun, names)}")
         if self.policy.kind == "only" and self.gate.enabled and self.policy.gun not in self.gate.faithful:
