@@ -2,7 +2,8 @@
 
 from ..royale.geometry import absolute_angle, bearing, relative_angle
 from ..royale.jit import jit
-from ..royale.rules import RADAR_RANGE, TANK_RADIUS, project
+from ..royale.rules import MIN_POWER, RADAR_RANGE, TANK_RADIUS, bullet_speed, project
+from .state import Record
 
 
 @jit
@@ -39,15 +40,20 @@ def drives_towards(direction: float, speed: float, x: float, y: float) -> bool:
 
 
 @jit
-def segments_cross(a_x: float, a_y: float, b_x: float, b_y: float, apart_x: float, apart_y: float) -> bool:
-    """Whether the step `a` from the origin meets the step `b` from `apart`."""
-    area = a_x * b_y - a_y * b_x
-    along_a = apart_x * b_y - apart_y * b_x
-    along_b = apart_x * a_y - apart_y * a_x
-    if area != 0:
-        return 0 <= along_a / area <= 1 and 0 <= along_b / area <= 1
-    if along_b != 0:  # parallel, on different lines
+def bullets_meet(a: Record, b: Record) -> bool:
+    """Whether their next steps cross. For two on one line rounding decides, so the arithmetic is the server's."""
+    if (b.next_x - a.next_x) ** 2 + (b.next_y - a.next_y) ** 2 > (2 * bullet_speed(MIN_POWER)) ** 2:
         return False
-    start = apart_x * a_x + apart_y * a_y
-    end = start + b_x * a_x + b_y * a_y
-    return max(start, end) >= 0 and min(start, end) <= a_x * a_x + a_y * a_y
+    a_x, a_y, b_x, b_y = a.next_x - a.x, a.next_y - a.y, b.next_x - b.x, b.next_y - b.y
+    area = a_x * b_y - a_y * b_x
+    if area != 0:
+        along_a = (b.x - a.x) * b_y - (b.y - a.y) * b_x
+        along_b = (b.x - a.x) * a_y - (b.y - a.y) * a_x
+        return 0 <= along_a / area <= 1 and 0 <= along_b / area <= 1
+    in_line = a.x * (a.next_y - b.y) + a.next_x * (b.y - a.y) + b.x * (a.y - a.next_y) == 0
+    return in_line and _overlap(a.x, a.next_x, b.x, b.next_x) and _overlap(a.y, a.next_y, b.y, b.next_y)
+
+
+@jit
+def _overlap(a_from: float, a_to: float, b_from: float, b_to: float) -> bool:
+    return max(a_from, a_to) >= min(b_from, b_to) and max(b_from, b_to) >= min(a_from, a_to)

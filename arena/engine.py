@@ -1,16 +1,13 @@
 """One turn of Tank Royale, compiled, in the official server's order. The records are those of `state.py`."""
 
-from typing import Any
-
 import numpy as np
 
 from ..royale import rules
 from ..royale.geometry import absolute_angle, bearing
 from ..royale.jit import jit
 from . import state
-from .contact import drives_towards, segment_touches_tank, segments_cross, sweep_touches_tank, tanks_touch
-
-Record = Any  # one element of a structured array, whose fields numba shows as attributes
+from .contact import bullets_meet, drives_towards, segment_touches_tank, sweep_touches_tank, tanks_touch
+from .state import Record
 
 
 @jit
@@ -185,8 +182,7 @@ def _fly_bullets(field: Record, bullets: np.ndarray, events: np.ndarray) -> None
         speed = rules.bullet_speed(bullet.power)
         near, far = speed * bullet.age, speed * (bullet.age + 1)
         bullet.x, bullet.y = bullet.start_x + bullet.unit_x * near, bullet.start_y + bullet.unit_y * near
-        bullet.step_x = bullet.start_x + bullet.unit_x * far - bullet.x
-        bullet.step_y = bullet.start_y + bullet.unit_y * far - bullet.y
+        bullet.next_x, bullet.next_y = bullet.start_x + bullet.unit_x * far, bullet.start_y + bullet.unit_y * far
         bullet.left_arena = not (0 < bullet.x < field.width and 0 < bullet.y < field.height)
         if bullet.left_arena:
             bullet.spent = True
@@ -198,9 +194,7 @@ def _collide_bullets(field: Record, bullets: np.ndarray, events: np.ndarray) -> 
     for one in range(field.bullet_count):
         for other in range(one + 1, field.bullet_count):
             a, b = bullets[one], bullets[other]
-            if a.left_arena or b.left_arena:
-                continue
-            if segments_cross(a.step_x, a.step_y, b.step_x, b.step_y, b.x - a.x, b.y - a.y):
+            if not (a.left_arena or b.left_arena) and bullets_meet(a, b):
                 a.spent = b.spent = True
                 _event(field, events, state.BULLET_HIT_BULLET, one, other)
 
@@ -209,11 +203,12 @@ def _collide_bullets(field: Record, bullets: np.ndarray, events: np.ndarray) -> 
 def _hit_tanks(field: Record, tanks: np.ndarray, bullets: np.ndarray, events: np.ndarray) -> None:
     for slot in range(field.bullet_count):
         bullet = bullets[slot]
+        step_x, step_y = bullet.next_x - bullet.x, bullet.next_y - bullet.y
         for target in range(len(tanks)):
             victim = tanks[target]
             if bullet.left_arena or target == bullet.owner or not victim.on_field:
                 continue
-            if segment_touches_tank(bullet.x - victim.x, bullet.y - victim.y, bullet.step_x, bullet.step_y):
+            if segment_touches_tank(bullet.x - victim.x, bullet.y - victim.y, step_x, step_y):
                 event = _event(field, events, state.BULLET_HIT_TANK, slot, target)
                 event.energy_before = victim.energy
                 victim.energy -= rules.bullet_damage(bullet.power)

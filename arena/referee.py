@@ -141,7 +141,9 @@ class Referee:
 
     def _wait(self, at_least_s: float, at_most_s: float) -> None:
         now = self._clock.time()
-        self._earliest, self._deadline = now + at_least_s, now + max(at_least_s, at_most_s)
+        on_schedule = 0 <= now - self._earliest < at_least_s  # then the timers' small delays must not add up
+        self._earliest = (self._earliest if on_schedule else now) + at_least_s
+        self._deadline = max(self._earliest, now + at_most_s)
         self._wake_at(self._deadline if self._awaited else self._earliest)
 
     def _wake_at(self, when: float) -> None:

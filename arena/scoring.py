@@ -1,7 +1,7 @@
 """The score of a game, and each tank's shots and hits."""
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from ..royale.messages import Results
@@ -28,7 +28,7 @@ class Scoreboard:
         self.slots = range(count)
         self.tallies = [Tally() for _ in self.slots]
         self._game = [dict.fromkeys(PARTS, 0.0) for _ in self.slots]
-        self._places: list[list[int]] = [[] for _ in self.slots]
+        self._places: list[Counter[int]] = [Counter() for _ in self.slots]
         self._first_round_order: list[int] = []
         self._start_round()
 
@@ -71,7 +71,7 @@ class Scoreboard:
             self._round[killer]["ram_kill_bonus"] += RAM_KILL_BONUS * self._damage[killer, victim]
         places = ranks([sum(parts.values()) for parts in self._round])
         for slot in self.slots:
-            self._places[slot].append(places[slot])
+            self._places[slot][places[slot]] += 1
             self.tallies[slot].rounds_survived += slot in self._alive
             for part, points in self._round[slot].items():
                 self._game[slot][part] += points
@@ -98,7 +98,7 @@ class Scoreboard:
             **points,
             rank=rank,
             total_score=math.floor(sum(parts.values()) + 0.5),
-            first_places=places.count(1),
-            second_places=places.count(2),
-            third_places=places.count(3),
+            first_places=places[1],
+            second_places=places[2],
+            third_places=places[3],
         )

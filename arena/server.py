@@ -126,11 +126,12 @@ class Link(asyncio.BufferedProtocol):
         for event in websocket.events_received():
             if isinstance(event, Frame):
                 self._receive(event)
-            elif isinstance(event, Request):
+            elif isinstance(event, Request) and not websocket.eof_sent:  # unless what followed it was garbage
                 websocket.send_response(websocket.accept(event))
-                if websocket.state is State.OPEN:
-                    self._cutoff.cancel()
-                    self._lobby.connect(self)
+                if websocket.state is not State.OPEN:
+                    break
+                self._cutoff.cancel()
+                self._lobby.connect(self)
         if not self._closing and (fault := websocket.handshake_exc or websocket.parser_exc):
             log.warning("dropped the client at %s:%d: %s", self.host, self.port, fault)
         self._flush()

@@ -1,11 +1,13 @@
 """The records that the compiled engine works on, and the byte layouts through which Python reads them quickly."""
 
 import struct
+from typing import Any
 
 import numpy as np
 
 from ..royale.messages import BotState
 
+Record = Any  # one element of a structured array, whose fields numba shows as attributes
 Fields = list[tuple[str, str]]  # a name, and a code that numpy and `struct` share
 
 
@@ -50,7 +52,7 @@ INTENT, INTENT_LAYOUT = _record(
 # A spent bullet keeps its slot until the next turn, so that this turn's events can point at it.
 BULLET, BULLET_LAYOUT = _record(
     _integers("id owner") + _floats("power x y direction") + _flags("spent"),
-    _floats("start_x start_y step_x step_y unit_x unit_y") + _integers("age") + _flags("left_arena"),
+    _floats("start_x start_y next_x next_y unit_x unit_y") + _integers("age") + _flags("left_arena"),
 )
 
 # `subject` and `object` are slots of tanks or bullets, as each kind says. The floats describe the object tank.

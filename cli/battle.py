@@ -1,8 +1,10 @@
 """`gunrack battle`."""
 
 import contextlib
+import functools
 import math
 import sys
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -75,7 +77,12 @@ def battle(
     venue = choose_server(server, server_jar, controller_secret, bot_secret)
     texts = [*(bots or ()), *DEFAULT_BOTS[len(bots or ()) :]]
     folder = None if no_record else record
-    contenders = [contender(text, overrides, seed, folder) for text in texts]
+    # The same bot twice would otherwise make the same random choices twice.
+    contenders = [
+        contender(text, overrides, seed + texts[:place].count(text), folder) for place, text in enumerate(texts)
+    ]
+    if overrides and not any(bot.reports and bot.name.startswith("gunrack") for bot in contenders):
+        raise GunrackError("--set changes gunrack's own bot, which is not in this battle")
     repeatable = venue is None and all(bot.reports for bot in contenders)
     turn_timeout = turn_timeout or (PATIENT_TURN_TIMEOUT_MS if repeatable else USUAL_TURN_TIMEOUT_MS)
     width, height = _arena_size(size)
@@ -88,20 +95,14 @@ def battle(
     )
     path = folder and recording_path(folder, "-vs-".join(bot.name for bot in contenders), ".battle.gz")
 
-    with contextlib.ExitStack() as stack:
-        bars = []
-
-        def on_progress(rounds_played: int) -> None:
-            if not bars:  # only now, so that what the bots print while they start stays readable
-                bars.append(stack.enter_context(progress("rounds", rounds)))
-            bars[0](min(rounds_played, 1))
-
-        job = run_battle(contenders, setup, seed, venue, path, tps=tps, on_progress=on_progress, on_output=note)
-        try:
-            result = long_running(job)
-        except KeyboardInterrupt:
-            note("stopped")
-            sys.exit(130)
+    try:
+        with _round_counter(rounds) as on_progress:
+            result = long_running(
+                run_battle(contenders, setup, seed, venue, path, tps=tps, on_progress=on_progress, on_output=note)
+            )
+    except KeyboardInterrupt:
+        note("stopped")
+        sys.exit(130)
 
     reports = [report_of(bot, output) for bot, output in zip(contenders, result.outputs, strict=True)]
     document = _document(result, reports)
@@ -114,6 +115,14 @@ def battle(
         _print_tables(document)
     for recording in filter(None, [*document["recordings"], document["battle_recording"]]):
         note(f"recorded in {recording}")
+
+
+@contextlib.contextmanager
+def _round_counter(rounds: int) -> Iterator[Callable[[int], None]]:
+    """A bar that appears only with the game, so that what the bots print while they start stays readable."""
+    with contextlib.ExitStack() as stack:
+        bar = functools.cache(lambda: stack.enter_context(progress("rounds", rounds)))
+        yield lambda rounds_played: bar()(min(rounds_played, 1))
 
 
 def _arena_size(text: str) -> tuple[int, int]:
