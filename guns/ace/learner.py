@@ -1,0 +1,103 @@
+"""A network from a shot's inputs to each bin's logit: the fitted prior, and a copy that keeps learning."""
+
+import numpy as np
+from pydantic import Field
+
+from ...config import settings as config
+from ...royale.jit import jit
+from ..scene import Rows
+from .bins import BINS, chance_of, cover, hit_factors
+from .dense import Singles, dense, descend
+from .features import INPUTS, describe_shot
+
+Layers = tuple[Singles, Singles, Singles]
+HIDDEN = 96
+SIZES = (INPUTS, HIDDEN, HIDDEN, BINS)
+KEPT = 8192
+"""Lessons of each kind, virtual and real, that can be gone over again."""
+LOW, HIGH = INPUTS, INPUTS + 1
+"""A lesson is a shot's inputs, then the guess factors between which it would have hit."""
+
+STUDY = np.dtype(
+    [
+        ("lessons", "i8", (2,)),  # virtual, real
+        ("random", "i8"),
+        ("rate", "f8"),
+        ("real_rate", "f8"),
+        ("settling_lessons", "f8"),
+        ("reviews", "i8"),
+    ],
+    align=True,
+)
+
+
+class LearnerSettings(config.Settings):
+    rate: float = Field(ge=0, le=0.005, description="step size on virtual waves")
+    real_rate: float = Field(ge=0, le=0.005, description="step size on the waves of real bullets")
+    settling_lessons: float = Field(20_000, ge=1, description="ticks after which steps are 30% shorter")
+    reviews: int = Field(1, ge=0, le=16, description="recent lessons studied for each new one")
+
+
+class Learner:
+    def __init__(self, settings: LearnerSettings, prior: Layers, rng: np.random.Generator) -> None:
+        self.layers = tuple(layer.copy() for layer in prior)
+        self.units = np.zeros((6, HIDDEN), np.float32)
+        self._lessons = np.zeros((2, KEPT, INPUTS + 2), np.float32)
+        self._study = np.zeros(1, STUDY)
+        self._study["random"] = rng.integers(1, 2**31 - 1)
+        for name, value in settings:
+            self._study[name] = value
+
+    def learn(self, at_launch: Rows, situations: Singles, waves: Rows, real: int) -> None:
+        _learn(self._study, self.layers, self.units, self._lessons[real], at_launch, situations, waves, real)
+
+
+@jit
+def predict(layers: Layers, inputs: Singles, units: Singles, logits: Singles) -> None:
+    rectify = len(inputs) > 0  # a literal would compile `dense` once for each value
+    dense(inputs, layers[0], units[0], rectify)
+    dense(units[0], layers[1], units[1], rectify)
+    dense(units[1], layers[2], logits, not rectify)
+
+
+@jit
+def _study_lesson(layers: Layers, units: Singles, lesson: Singles, rate: float) -> None:
+    errors = units[2][:BINS]
+    predict(layers, lesson, units, errors)
+    for index in range(BINS):
+        errors[index] = chance_of(errors[index])
+    cover(errors, float(lesson[LOW]), float(lesson[HIGH]), -1.0)
+    descend(units[1], layers[2], errors, units[3], rate)
+    descend(units[0], layers[1], units[3], units[4], rate)
+    descend(lesson, layers[0], units[4], units[5], rate)
+
+
+@jit
+def _uniform(study: Rows) -> float:
+    study[0].random = study[0].random * 48271 % 2147483647
+    return study[0].random / 2147483647
+
+
+@jit
+def _learn(
+    study: Rows,
+    layers: Layers,
+    units: Singles,
+    lessons: Singles,
+    at_launch: Rows,
+    situations: Singles,
+    waves: Rows,
+    real: int,
+) -> None:
+    """Study one of a tick's waves, then go over some earlier ones."""
+    plan, wave = study[0], waves[int(_uniform(study) * len(waves))]
+    lesson = lessons[plan.lessons[real] % KEPT]
+    plan.lessons[real] += 1
+    describe_shot(at_launch[wave.slot], situations[wave.slot], wave.bullet_speed, lesson)
+    lesson[LOW], lesson[HIGH] = hit_factors(wave)
+    rate = (plan.real_rate if real else plan.rate) / (1 + plan.lessons[0] / plan.settling_lessons) ** 0.5
+    if real:
+        _study_lesson(layers, units, lesson, rate)
+    for _ in range(plan.reviews):
+        age = int(_uniform(study) ** 2 * min(plan.lessons[real], KEPT))
+        _study_lesson(layers, units, lessons[(plan.lessons[real] - 1 - age) % KEPT], rate)

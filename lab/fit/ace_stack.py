@@ -1,0 +1,76 @@
+"""Fits the stack of `ace`, on what its members say as the whole gun plays through tapes."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ...guns.ace.bins import BINS
+from ...guns.ace.dense import Singles
+from ...guns.ace.gun import Ace, AceSettings
+from ...guns.ace.model import Model
+from ...guns.ace.stack import CONTEXT, GATES, MEMBERS, NETWORKS, STEADY, UNITS
+from .ace_members import Course, log_loss
+from .network import forward, jax, minimise
+
+jnp = jax.numpy
+VIRTUAL_TRIALS = 600
+"""From each tape. Every real shot is a trial."""
+
+
+@dataclass
+class Trials:
+    opinions: np.ndarray
+    contexts: Singles
+    labels: Singles
+    real: np.ndarray
+
+
+def run_trials(course: Course, model: Model, rng: np.random.Generator) -> Trials:
+    real, virtual = course.real, course.virtual
+    some = np.unique((rng.random(VIRTUAL_TRIALS) ** 1.5 * len(virtual.ticks)).astype(int))  # more from early on
+    ticks = np.concatenate([real.ticks, virtual.ticks[some]])
+    speeds = np.concatenate([real.waves["bullet_speed"], virtual.waves["bullet_speed"][some]])
+    trials = Trials(
+        np.zeros((len(ticks), MEMBERS, BINS), np.float16),
+        np.zeros((len(ticks), CONTEXT), np.float32),
+        np.concatenate([real.labels, virtual.labels[some]]),
+        np.arange(len(ticks)) < len(real.ticks),
+    )
+    rows_at: dict[int, list[int]] = {}
+    for row, tick in enumerate(ticks.tolist()):
+        rows_at.setdefault(tick, []).append(row)
+    gun = Ace(AceSettings(), course.tape.game(), model)
+    for tick, scene in course.tape.play(gun):
+        for row in rows_at.get(tick, ()):
+            gun.consult(scene, int(scene.slot), speeds[row : row + 1])
+            trials.opinions[row], trials.contexts[row] = gun.opinions[0], gun.contexts[0]
+    return trials
+
+
+def stack_logits(model: Any, opinions: Any, contexts: Any) -> Any:
+    """`guns.ace.stack.combine`, for jax to differentiate."""
+    opinions = opinions.astype(jnp.float32)
+    votes = jnp.concatenate([opinions[:, :NETWORKS] / 2 + 1, 2 * jnp.sqrt(opinions[:, NETWORKS:] + 0.01) - 0.6], 1)
+    gates = forward([model["gating"]], contexts)[:, :, None]
+    hidden = jax.nn.relu(jnp.einsum("smb,mu->sub", votes, model["mixing"]) + gates[:, MEMBERS + UNITS : -1])
+    return (gates[:, :MEMBERS] * votes).sum(1) + (gates[:, MEMBERS : MEMBERS + UNITS] * hidden).sum(1) + gates[:, -1]
+
+
+def fit_stack(trials: list[Trials], rng: np.random.Generator, steps: int, penalty: float = 0.003) -> Model:
+    columns = [np.concatenate([getattr(each, name) for each in trials]) for name in ("opinions", "contexts", "labels")]
+
+    def batch() -> list[np.ndarray]:
+        rows = rng.integers(len(columns[0]), size=128)
+        return [column[rows] for column in columns]
+
+    def loss(model: Any, batch: Any) -> Any:
+        opinions, contexts, labels = batch
+        fit = log_loss(stack_logits(model, opinions, contexts), labels).mean()
+        return fit + penalty * (model["gating"][:-1] ** 2).sum()
+
+    gating = np.zeros((CONTEXT + 1, GATES), np.float32)
+    gating[-1, MEMBERS:-1] = rng.normal(0, 0.1, 2 * UNITS)
+    gating[-1, STEADY], gating[-1, -1] = 2, -2  # the steady learner alone
+    start = {"mixing": rng.normal(0, 0.3, (MEMBERS, UNITS)).astype(np.float32), "gating": gating}
+    return minimise(loss, start, batch, steps, 5e-3, 0.0)

@@ -1,0 +1,100 @@
+"""Everything that a rack shows its guns in one recorded game, kept so that it can be played many times."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from ...guns.gun import Game, Gun
+from ...guns.scene import SCENE, STEP, TRACK_LENGTH, Rows, Scene
+from ...guns.settings import GunnerySettings, RackSettings
+from ...guns.waves import WAVE
+from ...royale.errors import GunrackError
+from ...royale.jit import jit
+from ...royale.reader import Recording
+from ..range.replay import Replay
+
+RACK = RackSettings(guns=("head-on",), virtual=False)
+
+
+@dataclass
+class Tape:
+    name: str
+    slots: int
+    scenes: Rows
+    """One for each tick that was aimed in."""
+    steps: Rows
+    waves: Rows
+    """Virtual ones, in the order of passing."""
+    shots: Rows
+    passed: np.ndarray
+    """How many waves, and how many shots, had passed before each scene."""
+
+    def game(self) -> Game:
+        first = self.scenes[0]
+        return Game(first["width"], first["height"], RACK.powers, self.slots, np.random.default_rng(0))
+
+    def ticks_of(self, waves: Rows) -> np.ndarray:
+        """The index in `scenes` of the tick that each wave was aimed in."""
+        return np.searchsorted(_when(self.scenes), _when(waves))
+
+    def play(self, gun: Gun) -> Iterator[tuple[int, Scene]]:
+        """Let `gun` learn and observe as in a rack, stopping at each tick where it could aim."""
+        scene = Scene(gun.game.width, gun.game.height, self.slots)
+        waves_before = shots_before = 0
+        for tick, (waves, shots) in enumerate(self.passed.tolist()):
+            _show(self.scenes, self.steps, tick, scene.state, scene.track)
+            if waves > waves_before:
+                gun.learn(scene, self.waves[waves_before:waves])
+            if shots > shots_before:
+                gun.learn_shots(scene, self.shots[shots_before:shots])
+            waves_before, shots_before = waves, shots
+            _file(scene.state, scene.at_launch)
+            gun.observe(scene)
+            yield tick, scene
+
+
+def read_tapes(path: Path) -> list[Tape]:
+    """A tape for each tank of an observer's recording of a duel."""
+    recording = Recording(path)
+    if len(recording.names) != 2:
+        raise GunrackError(f"{path}: fitting needs an observer's recording of two tanks")
+    replay = Replay(recording, GunnerySettings(rack=RACK))
+    reels = {target: [bytearray() for _ in range(4)] for target in replay.racks}
+    passed: dict[int, list[tuple[int, int]]] = {target: [] for target in replay.racks}
+    for step in replay:
+        for target in step.observed:
+            pursuit, (scenes, steps, waves, shots) = replay.racks[target].pursuit, reels[target]
+            _, _, _, wave_count, shot_count, _ = pursuit.flight.item(0)
+            steps += pursuit.scene.track[len(steps) // STEP.itemsize % TRACK_LENGTH].tobytes()
+            waves += pursuit.passing[0, :wave_count].tobytes()
+            shots += pursuit.passing[1, :shot_count].tobytes()
+            if target in step.aimed:
+                scenes += pursuit.scene.state.tobytes()
+                passed[target].append((len(waves) // WAVE.itemsize, len(shots) // WAVE.itemsize))
+    return [
+        Tape(
+            f"{path.name}: {recording.names[target]}",
+            rack.pursuit.slots,
+            *(np.frombuffer(reel, kind) for reel, kind in zip(reels[target], (SCENE, STEP, WAVE, WAVE), strict=True)),
+            np.array(passed[target]),
+        )
+        for target, rack in replay.racks.items()
+    ]
+
+
+def _when(rows: Rows) -> np.ndarray:
+    return rows["round"] * 2**32 + rows["turn"]
+
+
+@jit
+def _show(scenes: Rows, steps: Rows, tick: int, state: Rows, track: Rows) -> None:
+    for step in range(state[0].step + 1, scenes[tick].step + 1):
+        track[step % TRACK_LENGTH] = steps[step]
+    state[0] = scenes[tick]
+
+
+@jit
+def _file(state: Rows, at_launch: Rows) -> None:
+    at_launch[state[0].slot] = state[0]
