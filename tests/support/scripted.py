@@ -1,6 +1,6 @@
 """Targets that move by script, and racks that shoot at them."""
 
-from dataclasses import dataclass, replace
+from dataclasses import astuple, dataclass, replace
 
 from gunrack.guns.rack import Rack
 from gunrack.guns.settings import GunnerySettings
@@ -44,7 +44,7 @@ def show(rack, turn, shooter, target, round_number=1, **shot):
     """One tick, for a shooter that stands still. A target of None is a missed scan."""
     x, y = float(shooter.x), float(shooter.y)
     if target:
-        target = Tank(*map(float, (target.x, target.y, target.direction, target.speed)))
+        target = Tank(*map(float, astuple(target)))
     rack.observe(round_number, turn, Tank(x, y), target)
     if target:
         rack.aim(x, y, **shot)

@@ -1,0 +1,1 @@
+"""`gunrack view`: a recording as one page that plays it."""
