@@ -13,7 +13,7 @@ from ...royale.rules import MAX_SPEED, TANK_RADIUS, bullet_speed, limit
 from ..gun import Aims, Game
 from ..lead import meet
 from ..scene import Row, Rows, Scene
-from .gun import MachineGun, MachineGunSettings
+from .gun import MachineGun, MachineGunSettings, Parts, plain
 from .inputs import Senses, booleanise, read_target, travel
 from .lessons import Lessons, study
 from .machine import Machine, vote
@@ -58,27 +58,36 @@ class CorrectingGun(MachineGun):
         plans["bullet_speed"][:, :-1] = [bullet_speed(power) for power in game.powers]
         hits = new_hits(settings, len(axes))
         self.corrector = Corrector(dials, plans, hits, np.zeros((len(hits), 2), np.int64))
+        self._parts = plain(self.machine, self.senses, self.corrector)
+        self._lessons = tuple(self.lessons)
 
     def observe(self, scene: Scene) -> None:
-        _observe(self.machine, self.senses, self.corrector, scene.state, scene.track)
+        _observe(self._parts, scene.state, scene.track)
 
     def aim(self, scene: Scene, aims: Aims) -> None:
-        _aim(self.machine, self.senses, self.corrector, scene.state, aims.rows)
+        _aim(self._parts, scene.state, aims.rows)
 
     def learn(self, scene: Scene, waves: Rows) -> None:
-        _learn(self.machine, self.lessons, self.senses, self.corrector, waves)
+        _learn(self._parts, self._lessons, waves)
 
 
 @jit
-def _observe(machine: Machine, senses: Senses, corrector: Corrector, state: Rows, track: Rows) -> None:
+def _named(parts: Parts) -> tuple[Machine, Senses, Corrector]:
+    return Machine(*parts[0]), Senses(*parts[1]), Corrector(*parts[2])
+
+
+@jit
+def _observe(parts: Parts, state: Rows, track: Rows) -> None:
     """The bins are planned here and not in `_aim`, since hits are counted whether or not anyone asks for an aim."""
+    machine, senses, corrector = _named(parts)
     read_target(senses.readings, state[0], track)
     for column in range(corrector.plans.shape[1] - 1):
         _plan(machine, senses, corrector, state[0], column)
 
 
 @jit
-def _aim(machine: Machine, senses: Senses, corrector: Corrector, state: Rows, aims: Rows) -> None:
+def _aim(parts: Parts, state: Rows, aims: Rows) -> None:
+    machine, senses, corrector = _named(parts)
     scene, spare = state[0], corrector.plans.shape[1] - 1
     for aim in aims:
         plan = corrector.plans[scene.slot, aim.bin]
@@ -126,7 +135,8 @@ def _lead(dials: Row, plan: Row, scene: Row) -> float:
 
 
 @jit
-def _learn(machine: Machine, lessons: Lessons, senses: Senses, corrector: Corrector, waves: Rows) -> None:
+def _learn(parts: Parts, lesson_parts: Parts, waves: Rows) -> None:
+    (machine, senses, corrector), lessons = _named(parts), Lessons(*lesson_parts)
     dials, best = corrector.dials[0], corrector.best
     for wave in waves:
         plan = corrector.plans[wave.slot, wave.bin]

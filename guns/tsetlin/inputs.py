@@ -43,21 +43,19 @@ FIRST_SPEED_AGO, FIRST_PROGRESS = READINGS.index("speed_2_ago"), READINGS.index(
 MOST_INPUTS = 1024
 
 DEFAULT_THRESHOLDS: dict[str, tuple[float, ...]] = {
-    "speed": (0.5, 3.0, 5.5, 7.5),
-    "acceleration": (-0.5, 0.5),
+    "speed": (0.5, 4.0, 7.5),
+    "acceleration": (-0.5,),
     "lateral_speed": (2.0, 6.0),
     "advancing_speed": (-3.0, 3.0),
-    "outward_turn": (-2.0, -0.1, 0.1, 2.0),
-    "flight": (15.0, 25.0, 35.0),
-    "energy": (0.05,),
-    "since_reversal": (8.0, 25.0),
-    "since_braking": (5.0, 20.0),
-    "flights_to_wall_ahead": (0.15, 0.4, 0.7, 1.0),
-    "flights_to_wall_behind": (0.15, 0.5),
-    "progress_in_16": (0.0, 60.0),
-    "progress_in_32": (0.0, 150.0),
+    "outward_turn": (-1.0, 1.0),
+    "flight": (17.0, 25.0, 35.0),
+    "since_reversal": (15.0,),
+    "flights_to_wall_ahead": (0.2, 0.5, 0.9),
+    "flights_to_wall_behind": (0.3,),
+    "progress_in_16": (30.0,),
+    "progress_in_32": (50.0,),
 }
-"""32 inputs, whose literals fill one word."""
+"""Few, because more hit hardly better, and a clause gathers every literal that a regular target keeps true."""
 
 INPUT = np.dtype([("reading", "i8"), ("threshold", "f8")], align=True)
 

@@ -49,10 +49,11 @@ def study(machine: Machine, lessons: Lessons, literals: Words, label: int) -> No
     lessons.labels[lesson] = label
     syllabus.taught += 1
     kept = min(syllabus.taught, len(lessons.labels))
-    for _ in range(1 + syllabus.rehearsals):
+    for rehearsal in range(1 + syllabus.rehearsals):
+        if rehearsal:
+            lesson = draw(dials, kept)
         label = np.int64(lessons.labels[draw(dials, kept) if syllabus.shuffled else lesson])
         if syllabus.multi_class:
             teach_class(machine.automata, dials, lessons.literals[lesson], label)
         else:
             teach(machine.automata, dials, label // 2, lessons.literals[lesson], label % 2 == 1)
-        lesson = draw(dials, kept)

@@ -40,9 +40,9 @@ DIALS = np.dtype(
 
 
 class MachineSettings(Settings):
-    clauses: int = Field(32, ge=2, le=4096, multiple_of=2, description="in each bank; half vote for and half against")
-    threshold: int = Field(12, ge=1, le=4096, description="T: the vote at which feedback stops")
-    specificity: float = Field(2.5, ge=1, description="s: the higher, the more literals a clause keeps")
+    clauses: int = Field(64, ge=2, le=4096, multiple_of=2, description="in each bank; half vote for and half against")
+    threshold: int = Field(14, ge=1, le=4096, description="T: the vote at which feedback stops")
+    specificity: float = Field(2.0, ge=1, description="s: the higher, the more literals a clause keeps")
     states: int = Field(100, ge=1, le=FIRST_INCLUDING_STATE, description="of an automaton, for each action")
 
 

@@ -81,7 +81,7 @@ def residual(plan: Row, wave: Row) -> tuple[float, float]:
 
 @jit
 def count_hits(dials: Row, plan: Row, hits: Hits, wave: Row) -> tuple[int, int]:
-    """Credit each correction that would have hit with this wave, and return the best so far; of equals, the shortest."""
+    """Credit each correction that would have hit with this wave. Returns the best so far; of equals, the first."""
     low, high = math.radians(wave.bearing + wave.low), math.radians(wave.bearing + wave.high)
     low_x, low_y, high_x, high_y = math.cos(low), math.sin(low), math.cos(high), math.sin(high)
     best, most, keep = (0, 0), -1.0, 1 - 1 / dials.hit_memory

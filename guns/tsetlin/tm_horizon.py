@@ -8,7 +8,7 @@ from .gun import retuned
 
 
 class TmHorizonSettings(
-    retuned(CorrectionSettings, clauses=64, threshold=20, levels=4, steps=32, flight_bands=1)  # type: ignore[misc]
+    retuned(CorrectionSettings, specificity=2.3, levels=4, steps=32, flight_bands=1)  # type: ignore[misc]
 ):
     lead_speed: float = Field(0.35, ge=0, le=1, description="the share of its speed that the base gives the target")
 

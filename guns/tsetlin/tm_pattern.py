@@ -12,7 +12,7 @@ from ...royale.rules import bullet_speed, limit
 from ..factors import hit_factors
 from ..gun import DISTRIBUTION_BIN_DEGREES, Aims, Floats, Game
 from ..scene import Rows, Scene
-from .gun import MachineGun, MachineGunSettings, retuned
+from .gun import MachineGun, MachineGunSettings, Parts, plain, retuned
 from .inputs import Senses, booleanise, read_target
 from .lessons import Lessons, study
 from .machine import Machine, Words, vote
@@ -20,7 +20,7 @@ from .machine import Machine, Words, vote
 Singles = NDArray[np.float32]
 
 
-class TmPatternSettings(retuned(MachineGunSettings, threshold=15, specificity=2.0)):  # type: ignore[misc]
+class TmPatternSettings(retuned(MachineGunSettings, clauses=32, threshold=10)):  # type: ignore[misc]
     classes: int = Field(25, ge=2, le=255, description="guess factors from -1 to 1; an odd number has head-on")
 
 
@@ -36,27 +36,29 @@ class TmPattern(MachineGun):
         factors = (f"guess factor {factor:+.2f}" for factor in np.linspace(-1, 1, settings.classes))
         super().__init__(settings, game, [(factor, f"not {factor}") for factor in factors])
         self._bullet_speeds = np.array([bullet_speed(power) for power in game.powers])
+        self._senses, self._learner = tuple(self.senses), plain(self.machine, self.lessons)
 
     def observe(self, scene: Scene) -> None:
-        _observe(self.senses, self._bullet_speeds, scene.state, scene.track)
+        _observe(self._senses, self._bullet_speeds, scene.state, scene.track)
 
     def aim(self, scene: Scene, aims: Aims) -> None:
-        _aim(self.machine.automata, self.senses, scene.state, aims.rows, aims.distribution)
+        _aim(self.machine.automata, self._senses, scene.state, aims.rows, aims.distribution)
 
     def learn(self, scene: Scene, waves: Rows) -> None:
-        _learn(self.machine, self.lessons, self.senses.literals, waves)
+        _learn(self._learner, self.senses.literals, waves)
 
 
 @jit
-def _observe(senses: Senses, bullet_speeds: Floats, state: Rows, track: Rows) -> None:
+def _observe(parts: Parts, bullet_speeds: Floats, state: Rows, track: Rows) -> None:
+    senses = Senses(*parts)
     read_target(senses.readings, state[0], track)
     for column in range(len(bullet_speeds)):
         booleanise(senses.inputs, senses.readings, bullet_speeds[column], senses.literals[state[0].slot, column])
 
 
 @jit
-def _aim(automata: Words, senses: Senses, state: Rows, aims: Rows, distributions: Singles) -> None:
-    scene, classes = state[0], len(automata)
+def _aim(automata: Words, parts: Parts, state: Rows, aims: Rows, distributions: Singles) -> None:
+    scene, classes, senses = state[0], len(automata), Senses(*parts)
     literals = senses.literals[scene.slot, -1]
     for row in range(len(aims)):
         aim = aims[row]
@@ -85,7 +87,8 @@ def _spread(distribution: Singles, offset: float, half_width: float, votes: int)
 
 
 @jit
-def _learn(machine: Machine, lessons: Lessons, literals: Words, waves: Rows) -> None:
+def _learn(parts: Parts, literals: Words, waves: Rows) -> None:
+    machine, lessons = Machine(*parts[0]), Lessons(*parts[1])
     for wave in waves:
         factor, _ = hit_factors(wave)
         true_class = round((limit(factor, 1.0) + 1) / 2 * (len(machine.automata) - 1))
