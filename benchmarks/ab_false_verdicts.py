@@ -19,9 +19,9 @@ def gets_a_verdict(differences: list[float]) -> bool:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--simulated", type=int, default=10_000, help="runs of each kind")
+    parser.add_argument("--simulated", type=int, default=4000, help="runs of each kind")
     parser.add_argument("--looks", type=int, default=100, help="battles in a simulated run")
-    parser.add_argument("--real", type=int, default=60, help="runs")
+    parser.add_argument("--real", type=int, default=100, help="runs")
     parser.add_argument("--battles", type=int, default=12, help="in a real run")
     parser.add_argument("--rounds", type=int, default=1)
     parser.add_argument("--workers", type=int)

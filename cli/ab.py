@@ -94,7 +94,7 @@ def ab(
         file = ResultsFile(experiment, results)
         pace, interrupted = play_with_progress(experiment, ledger, pool, file)
     found = report(ledger, settle)
-    heading = f"A: {' '.join([a, *(set_a or [])])}    B: {' '.join([b, *(set_b or [])])}"
+    heading = f"A: {' '.join([a, *(set_a or [])])}  |  B: {' '.join([b, *(set_b or [])])}"
     if as_json:
         extras = {"turns": pace.turns, "turns_per_s": round(pace.turns_per_s, 1), "interrupted": interrupted}
         print_json(found.model_dump(mode="json") | extras | {"results": str(file.path)})

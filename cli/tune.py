@@ -96,7 +96,7 @@ def tune(
     if as_json:
         print_json(document | {"confirmation": found.model_dump(mode="json"), "preset": str(out) if written else None})
     else:
-        print_report(f"A: {bot}    B: {changes}", found)
+        print_report(f"A: {bot}  |  B: {changes}", found)
         confirmed = "confirmed" if found.verdict == "B" else "which is NOT confirmed to be better"
         print(printable(f"Wrote {out}, {confirmed}." if written else "No preset was written."))
     if interrupted:

@@ -10,9 +10,9 @@ from dataclasses import dataclass
 
 ALPHA = 0.05
 PRIOR_PRECISION = 0.5
-"""Of the effect, in standard deviations. This value gives nearly the narrowest intervals at 6 to 20 samples."""
-FEWEST_SAMPLES = 6
-"""Five coin flips agree once in 16 tries, so with fewer samples a verdict would rest on normality alone."""
+"""Of the effect, in standard deviations. This value gives nearly the narrowest intervals up to 20 samples."""
+FEWEST_SAMPLES = 7
+"""With fewer, a verdict would rest on normality alone: coin flips would get one more often than ALPHA allows."""
 MOST_SAMPLES = 10**9
 
 

@@ -19,7 +19,7 @@ def b_gains(gains, noise=1.0):
 @pytest.mark.parametrize(("metric", "verdict"), [("share", "B"), ("hit-rate", "B"), ("hits-taken", "A")])
 def test_the_verdict_knows_whether_more_is_better(metric, verdict):
     found = report(played_out(b_gains({"x": 10}), metric=metric))
-    assert (found.verdict, found.battles, found.more_battles) == (verdict, 6, None)
+    assert (found.verdict, found.battles, found.more_battles) == (verdict, 7, None)
     assert 0 < found.interval[0] < 10 < found.interval[1]
 
 
@@ -44,7 +44,7 @@ def test_the_order_in_which_battles_end_does_not_change_the_report():
     for battle in battles:
         ledger.add(outcome(*battle, value_of(*battle)))
     assert report(ledger) == report(played_out(value_of, "xy"))
-    assert 6 < ledger.estimate.samples < 30
+    assert 7 < ledger.estimate.samples < 30
 
 
 def test_a_void_battle_takes_its_partner_with_it_and_another_pair_is_played():

@@ -20,7 +20,7 @@ def test_an_estimate_is_the_mean_and_sample_deviation():
     assert (estimate.mean, estimate.deviation) == pytest.approx((statistics.mean(values), statistics.stdev(values)))
 
 
-@pytest.mark.parametrize("samples", [6, 25])
+@pytest.mark.parametrize("samples", [7, 25])
 def test_the_interval_ends_where_the_likelihood_ratio_of_t_is_one_over_alpha(samples):
     t, freedom, prior = half_width(samples, 1.0) * math.sqrt(samples), samples - 1, stats.norm(0, PRIOR_PRECISION**-0.5)
     effects = np.linspace(-1, 7, 801)
@@ -50,8 +50,19 @@ def test_false_verdicts_stay_within_five_percent_when_looking_after_every_battle
     assert sum(abs(played_out(lambda *_: draw(rng), battles=40).estimate.sign) for _ in range(400)) <= 20
 
 
-def test_an_effect_of_two_deviations_is_found_in_about_seven_battles():
+def test_even_coin_flips_get_false_verdicts_within_five_percent():
+    undecided, false = {0: 1.0}, 0.0  # the exact chance of each number of heads
+    for flips in range(1, 101):
+        undecided = {heads: (undecided.get(heads, 0) + undecided.get(heads - 1, 0)) / 2 for heads in range(flips + 1)}
+        for heads in undecided:
+            mean = 2 * heads / flips - 1
+            if Estimate(flips, mean, flips * (1 - mean**2)).sign:
+                false, undecided[heads] = false + undecided[heads], 0
+    assert 0.02 < false <= ALPHA
+
+
+def test_an_effect_of_two_deviations_is_found_in_about_eight_battles():
     rng = np.random.default_rng(1)
     found = [played_out(lambda _, __, arm: 50 + (arm == "B") * rng.normal(2, 1)).estimate for _ in range(100)]
     assert all(estimate.sign == 1 for estimate in found)
-    assert statistics.mean(estimate.samples for estimate in found) < 8
+    assert statistics.mean(estimate.samples for estimate in found) < 9
