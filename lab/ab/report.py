@@ -103,6 +103,8 @@ def _notes(ledger: Ledger, opponents: list[OpponentReport], void: list[Outcome])
 
 
 def conclusion(found: Report) -> list[str]:
+    if not found.battles:
+        return ["Undecided: not every opponent has a scored battle with each arm."]
     headline = "Undecided" if found.verdict == "undecided" else f"{found.verdict} is better"
     lines = [
         f"{headline}: B minus A in {found.metric} is {found.difference:+.2f} points (95% interval {_span(found)}) "
