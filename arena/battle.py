@@ -11,7 +11,7 @@ from ..royale.connection import CONNECT_TIMEOUT_S
 from ..royale.control import UNLIMITED_TPS
 from ..royale.errors import GunrackError
 from ..royale.messages import GameSetup
-from ..royale.recorder import Recorder
+from ..royale.recorder import Recorder, recording_path
 from .booter import booter_environment
 from .controller import TimedResult, controlling
 from .entrants import Contender, Entrant, Guest, joined, let_finish
@@ -56,7 +56,7 @@ async def run_battle(
     setup: GameSetup,
     seed: int = 0,
     server: RemoteServer | OfficialServer | None = None,
-    record_path: Path | None = None,
+    record_dir: Path | None = None,
     *,
     tps: int = UNLIMITED_TPS,
     on_progress: Callable[[int], object] | None = None,
@@ -91,7 +91,8 @@ async def run_battle(
         entries.update(zip(booted, await joined(controller, list(booted.values())), strict=True))
 
         places = range(len(bots))
-        recorder = Recorder(record_path) if record_path else None
+        title = "-vs-".join(entries[place].name for place in places)
+        recorder = Recorder(recording_path(record_dir, title, ".battle.gz")) if record_dir else None
         with contextlib.closing(recorder) if recorder else contextlib.nullcontext():
             result = await controller.play([entries[place] for place in places], setup, tps, recorder, on_progress)
         await let_finish(list(entrants.values()))

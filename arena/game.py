@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Sequence
-from operator import attrgetter
+from functools import partial
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -19,13 +20,18 @@ from .trusted import maker
 
 EVENTS_PER_BULLET = 8  # a bullet's events end it, so even this many would take a crowd of them meeting in one spot
 
-_orders = attrgetter(*(state.INTENT.names or ())[:-1])
+_orders = itemgetter(*(state.INTENT.names or ())[:-1])
 _tick, _bot_state, _bullet, _scan = (
     maker(TickEventForBot),
     maker(BotState),
     maker(BulletState),
     maker(wire.ScannedBotEvent),
 )
+
+
+def _rows(records: np.ndarray) -> list[memoryview]:
+    """Each record's own bytes."""
+    return [row.data for row in records.view(np.uint8).reshape(len(records), -1)]
 
 
 class Game:
@@ -53,9 +59,9 @@ class Game:
         self._intents = np.zeros(tank_count, state.INTENT)
         self._bullets = np.zeros(bullet_room, state.BULLET)
         self._events = np.zeros(2 * tank_count * (tank_count + 2) + EVENTS_PER_BULLET * bullet_room, state.EVENT)
-        self._tank_bytes, self._intent_bytes, self._bullet_bytes, self._event_bytes = (
-            array.view(np.uint8).data for array in (self.tanks, self._intents, self._bullets, self._events)
-        )
+        self._bullet_bytes, self._event_bytes = self._bullets.view(np.uint8).data, self._events.view(np.uint8).data
+        self._read_tank = [partial(state.TANK_LAYOUT.unpack, row) for row in _rows(self.tanks)]
+        self._write_intent = [partial(state.INTENT_LAYOUT.pack_into, row, 0) for row in _rows(self._intents)]
         self._loaded_colors: list[str | None] = [None] * tank_count
         self._ordered_colors: dict[int, str] = {}
         self._bullet_colors: dict[int, str | None] = {}
@@ -89,9 +95,10 @@ class Game:
 
     def order(self, slot: int, intent: BotIntent) -> None:
         """What a tank does from the next turn on, until its next intent or the round's end."""
-        state.INTENT_LAYOUT.pack_into(self._intent_bytes, slot * state.INTENT_LAYOUT.size, *_orders(intent), True)
-        if intent.bullet_color is not None:
-            self._ordered_colors[slot] = intent.bullet_color
+        fields = intent.__dict__  # several times faster than a model's attributes
+        self._write_intent[slot](*_orders(fields), True)
+        if fields["bullet_color"] is not None:
+            self._ordered_colors[slot] = fields["bullet_color"]
 
     def step(self) -> list[tuple[int, TickEventForBot]]:
         """Play a turn. Returns the slots that get a tick, with their ticks."""
@@ -100,9 +107,12 @@ class Game:
         )
         self.turns += 1
         self.turn_number = turn = self.turn_number + 1
-        ids, playing = self.ids, self.alive
-        own_bullets: list[list[BulletState]] = [[] for _ in ids]
-        heard: list[list[Event]] = [[] for _ in ids]
+        playing = self.alive
+        own_bullets: list[list[BulletState]] = []
+        heard: list[list[Event]] = []
+        for _ in self.ids:
+            own_bullets.append([])
+            heard.append([])
         bullets = self._read_bullets(bullet_count, own_bullets)
         self._read_events(event_count, bullets, heard)
         if self._ordered_colors:  # a bullet has the colour that its tank had before this turn's intent
@@ -116,9 +126,9 @@ class Game:
         self.states = states = {}
         ticks = []
         for slot in playing:
-            values = state.TANK_LAYOUT.unpack_from(self._tank_bytes, slot * state.TANK_LAYOUT.size)
-            states[slot] = bot_state = _bot_state(dict(zip(state.BOT_STATE_NAMES, values)))  # noqa: B905 (slower)
-            if heard[slot] or bot_state.energy >= 0:
+            values = zip(state.BOT_STATE_NAMES, self._read_tank[slot]())  # noqa: B905 - strict is slower
+            states[slot] = bot_state = _bot_state(dict(values))
+            if heard[slot] or slot in self.alive:
                 tick = {
                     "type": "TickEventForBot",
                     "round_number": self.round_number,

@@ -6,6 +6,7 @@ plays that turn and sends the next ticks in the same call.
 
 import asyncio
 import contextlib
+import functools
 import gc
 import ipaddress
 import logging
@@ -56,6 +57,7 @@ def url_of(listener: socket.socket) -> str:
     return f"ws://[{host}]:{port}" if ":" in host else f"ws://{host}:{port}"
 
 
+@functools.cache
 def warm_up_engine() -> None:
     """Compile or load it now, rather than on a game's clock."""
     game = Game(GameSetup(), tank_count=2, seed=0)

@@ -7,10 +7,12 @@ from pydantic import BaseModel
 
 Model = TypeVar("Model", bound=BaseModel)
 
-_set_values, _set_given, _set_extra, _set_private = (
-    vars(BaseModel)[slot].__set__
-    for slot in ("__dict__", "__pydantic_fields_set__", "__pydantic_extra__", "__pydantic_private__")
-)
+
+class _Blank(BaseModel):
+    """Laid out like any model, but without pydantic's slow guard on setting attributes."""
+
+    __setattr__ = object.__setattr__
+    __delattr__ = object.__delattr__
 
 
 def maker(model: type[Model]) -> Callable[[dict[str, Any]], Model]:
@@ -19,11 +21,11 @@ def maker(model: type[Model]) -> Callable[[dict[str, Any]], Model]:
     new, given = object.__new__, set(model.model_fields)
 
     def make(values: dict[str, Any]) -> Model:
-        message = new(model)
-        _set_values(message, values)
-        _set_given(message, given)
-        _set_extra(message, None)
-        _set_private(message, None)
+        message: Any = new(_Blank)
+        message.__dict__ = values
+        message.__pydantic_fields_set__ = given
+        message.__pydantic_extra__ = message.__pydantic_private__ = None
+        message.__class__ = model
         return message
 
     return make

@@ -68,7 +68,6 @@ def battle(
     from ..arena.processes import long_running
     from ..lab.contenders import contender, report_of
     from ..royale.messages import GameSetup
-    from ..royale.recorder import recording_path
 
     if tps == 0:
         raise GunrackError("--tps 0 would never play a turn")
@@ -93,12 +92,11 @@ def battle(
         turn_timeout=round(turn_timeout * 1000),
         ready_timeout=READY_TIMEOUT_US,
     )
-    path = folder and recording_path(folder, "-vs-".join(bot.name for bot in contenders), ".battle.gz")
 
     try:
         with _round_counter(rounds) as on_progress:
             result = long_running(
-                run_battle(contenders, setup, seed, venue, path, tps=tps, on_progress=on_progress, on_output=note)
+                run_battle(contenders, setup, seed, venue, folder, tps=tps, on_progress=on_progress, on_output=note)
             )
     except KeyboardInterrupt:
         note("stopped")

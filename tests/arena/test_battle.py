@@ -39,10 +39,11 @@ async def test_a_bot_that_leaves_in_mid_game_is_reported_and_the_game_is_finishe
     assert [player.rounds_survived for player in result.players] == [1, 0]
 
 
-async def test_a_recording_is_never_overwritten(tmp_path, caplog):
+async def test_a_recording_is_never_overwritten(tmp_path, caplog, monkeypatch):
     path = tmp_path / "old.battle.gz"
     path.write_text("precious")
-    result = await run_battle([plain("3"), plain("3")], SETUP, record_path=path)
+    monkeypatch.setattr("gunrack.arena.battle.recording_path", lambda *_: path)
+    result = await run_battle([plain("3"), plain("3")], SETUP, record_dir=tmp_path)
     assert (result.rounds, result.recording, path.read_text()) == (1, None, "precious")
     assert "recording stopped" in caplog.text
 
