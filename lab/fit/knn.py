@@ -84,7 +84,8 @@ def fit_weights(targets: list[Waves]) -> dict[str, float]:
     for step in range(STEPS):
         gradient = np.zeros_like(weights)
         for target in rng.integers(len(targets), size=QUERIES_A_STEP):
-            _add_gradient(targets[target], rng.integers(len(targets[target].known)), weights, neighbours, gradient)
+            query = int(rng.integers(len(targets[target].known)))
+            _add_gradient(targets[target], query, weights, neighbours, gradient)
         squares += (gradient**2 - squares) / min(step + 1, 10)
         weights *= np.exp(RATE * (1 - step / STEPS) * gradient / (np.sqrt(squares) + 1e-9))
         weights *= 2 / weights.mean()

@@ -48,6 +48,10 @@ def test_no_gun_misses_a_tank_that_stands_still():
     assert set(hit_rates(new_rack(*PLAIN_GUNS), SHOOTER, [Tank(100, 500)] * 200).values()) == {1}
 
 
+def test_no_gun_misses_a_disabled_tank_whose_scans_keep_its_last_speed():
+    assert set(hit_rates(new_rack(*PLAIN_GUNS), SHOOTER, [Tank(100, 500, 0, 8, energy=0)] * 200).values()) == {1}
+
+
 def test_the_leading_guns_never_miss_a_tank_on_a_straight_line():
     leading = ("linear", "circular", "wall-bounce", "accel", "stop-shot", "displace", "avg-lead", "pattern")
     rack = new_rack("head-on", *leading, arena=(3000, 3000))

@@ -106,6 +106,7 @@ def test_a_gun_that_cannot_be_found_or_loaded_is_an_error_that_says_why(user_gun
         ({"rack": {"guns": ["linear", "Linear"]}}, "two guns"),
         ({"rack": {"guns": ["linear"]}, "policy": {"kind": "only", "gun": "knn"}}, "not in rack.guns"),
         ({"rack": {"guns": ["linear"]}, "guns": {"knm": {}}}, 'did you mean "knn"'),
+        ({"rack": {"guns": ["linear", "knn"], "virtual": False}, "policy": {"kind": "selector"}}, "needs rack.virtual"),
         ({"rack": {"guns": ["linear"], "powers": [3.5]}}, "less than or equal to 3"),
     ],
 )

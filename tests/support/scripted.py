@@ -36,7 +36,8 @@ def drive(tank, orders):
 
 
 def new_rack(*names, guns=None, arena=(800, 600), distributions=False, **rack):
-    settings = GunnerySettings.model_validate({"rack": {"guns": names, **rack}, "guns": guns or {}})
+    policy = {"kind": "selector"} if rack.get("virtual", True) else {"kind": "only", "gun": names[0]}
+    settings = GunnerySettings.model_validate({"rack": {"guns": names, **rack}, "guns": guns or {}, "policy": policy})
     return Rack(settings, GameSetup(arena_width=arena[0], arena_height=arena[1]), 0, distributions)
 
 
