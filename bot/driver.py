@@ -1,23 +1,26 @@
-"""The champion's movement: surfing in a duel, minimum risk in melee, and ramming a tank that can no longer fire."""
+"""The champion's movement: minimum risk in melee; in a duel shielding, surfing, or ramming a tank that is spent."""
 
-from typing import NamedTuple
+import math
+from typing import Literal, NamedTuple
 
 import numpy as np
 
 from ..guns.rack import Rack
-from ..royale.geometry import bearing, escape_angle, relative_angle
+from ..royale.events import ScannedBotEvent
+from ..royale.geometry import bearing, relative_angle
 from ..royale.messages import GameStartedEventForBot, TickEventForBot
-from ..royale.rules import COLLISION_DAMAGE, MAX_GUN_TURN, MIN_POWER, bullet_speed
-from .gunner import Shot
+from ..royale.rules import COLLISION_DAMAGE, MAX_GUN_TURN, MIN_POWER
+from .gunner import Parry, Shot
 from .melee import MinimumRisk
 from .settings import BotSettings
 from .steering import clear_of_walls, head_for
-from .surf.search import stake
+from .surf.shield import Shield
 from .surf.surfer import Surfer
 from .tracker import Tracker
 
-SHOT_FACTORS = np.linspace(-1.4, 1.4, 71)
-"""The guess factors at which a shot is tried for its shadows."""
+SWINGS = np.linspace(-0.999, 0.999, 57) * MAX_GUN_TURN
+"""The turns of the gun at which a shot is tried for its shadows."""
+ADVANCE_MEMORY_TURNS = 20
 
 
 class Sketch(NamedTuple):
@@ -28,47 +31,67 @@ class Sketch(NamedTuple):
 
 
 class Driver:
+    """It is also the gunner's `Tactics`."""
+
     def __init__(self, settings: BotSettings, start: GameStartedEventForBot, rng: np.random.Generator) -> None:
         self.surfer: Surfer | None = None
         """The one that saw the last tick."""
-        self.ramming = False
-        """A kill by ramming has the larger bonus, so the gun should rest."""
+        self.rest: Literal["ramming", "shielding"] | None = None
+        self.parry: Parry | None = None
         self._settings = settings
         self._start = start
         self._rng = rng
         self._arena = float(start.game_setup.arena_width), float(start.game_setup.arena_height)
         self._melee = MinimumRisk(settings.melee, start.game_setup, rng)
-        self._surfers: dict[int, Surfer] = {}
+        self._duels: dict[int, tuple[Surfer, Shield]] = {}
+        self._advancing_speed = 0.0
 
     def drive(self, tick: TickEventForBot, tracker: Tracker) -> tuple[float, float]:
         """This turn's target speed and turn rate."""
         me, enemy = tick.bot_state, tracker.target
-        self._tick, self.surfer, self.ramming = tick, None, False
+        self._tick, self._surfing = tick, False
+        self.surfer = self.rest = self.parry = None
         if enemy is None or me.enemy_count != 1:
             return self._melee.drive(tick, tracker)
-        if (surfer := self._surfers.get(enemy.scanned_bot_id)) is None:
+        if enemy.scanned_bot_id not in self._duels:
             surfer = Surfer(self._settings.surf, self._start, enemy.scanned_bot_id, self._rng)
-            self._surfers[enemy.scanned_bot_id] = surfer
-        self.surfer = surfer
-        surfer.lookout.observe(tick, enemy)
-        self.ramming = enemy.energy < MIN_POWER and me.energy > 2 * COLLISION_DAMAGE and not surfer.lookout.threats
-        if self.ramming:
+            self._duels[enemy.scanned_bot_id] = surfer, Shield(self._start.game_setup, surfer.lookout)
+        self.surfer, shield = self._duels[enemy.scanned_bot_id]
+        lookout = self.surfer.lookout
+        lookout.observe(tick, enemy)
+        self._note_advance(tick, enemy)
+        shielding = self._settings.surf.shield and shield.holds(tick, enemy, self._advancing_speed)
+        if enemy.energy < MIN_POWER and me.energy > 2 * COLLISION_DAMAGE and not lookout.threats:
+            self.rest = "ramming"  # for the larger bonus
             target_speed, turn_rate = head_for(me.direction, bearing(me.x, me.y, enemy.x, enemy.y))
             return clear_of_walls(me.x, me.y, me.direction, me.speed, target_speed, self._arena), turn_rate
-        return surfer.drive(tick, enemy)
+        if shielding:
+            intent = shield.drive(tick, enemy)
+            self.rest, self.parry = "shielding" if shield.needs_gun else None, shield.parry
+            return intent
+        self._surfing = True
+        return self.surfer.drive(tick, enemy, self._advancing_speed)
 
-    def refine(self, rack: Rack, gun: int, shot: Shot) -> float:
+    def _note_advance(self, tick: TickEventForBot, enemy: ScannedBotEvent) -> None:
+        me = tick.bot_state
+        towards_us = math.atan2(me.y - enemy.y, me.x - enemy.x) - math.radians(enemy.direction)
+        self._advancing_speed += (enemy.speed * math.cos(towards_us) - self._advancing_speed) / ADVANCE_MEMORY_TURNS
+
+    def refine(self, rack: Rack, gun: int, shot: Shot, hit_worth: float) -> float:
         """The angle at which a shot is worth most, counting both its chance to hit and the shadows that it casts."""
-        if self.surfer is None or not self._settings.surf.shadow_worth:
+        if not (self.surfer and self._surfing and self._settings.surf.shadow_worth):
             return shot.angle
-        sight = rack.scene.bearing
-        offsets = np.append(relative_angle(shot.angle - sight), SHOT_FACTORS * escape_angle(bullet_speed(shot.power)))
-        offsets = offsets[np.abs(offsets - relative_angle(self._tick.bot_state.gun_direction - sight)) < MAX_GUN_TURN]
-        if not len(offsets) or (chances := rack.guns[gun].shot_chances(offsets)) is None:
+        sight, wait = rack.scene.bearing, max(int(rack.scene.turns_to_shot), 1)
+        gun_offset = relative_angle(self._tick.bot_state.gun_direction - sight)
+        offsets = gun_offset + wait * SWINGS
+        if abs((aimed := relative_angle(shot.angle - sight)) - gun_offset) < wait * MAX_GUN_TURN:
+            offsets = np.append(aimed, offsets)
+        elif abs(gun_offset) > 2 * MAX_GUN_TURN:
             return shot.angle
-        shelter = self.surfer.shelter(self._tick.turn_number, shot.power, sight + offsets)
-        worth = chances * stake(shot.power) + self._settings.surf.shadow_worth * shelter
-        return float(sight + offsets[worth.argmax()])
+        if (chances := rack.guns[gun].shot_chances(offsets)) is None:
+            return shot.angle
+        shelter = self.surfer.shelter(self._tick.turn_number, wait, shot.power, sight + offsets)
+        return float(sight + offsets[(hit_worth * chances + self._settings.surf.shadow_worth * shelter).argmax()])
 
     def sketch(self) -> Sketch:
         me = self._tick.bot_state
@@ -78,4 +101,4 @@ class Driver:
         waves = lookout.waves[[slot for slot in lookout.threats if slot != lookout.expected]]
         radii = (turn - waves["turn"] - 1) * waves["bullet_speed"]
         circles = list(zip(waves["x"].tolist(), waves["y"].tolist(), radii.tolist(), strict=True))
-        return Sketch(circles, [] if self.ramming else self.surfer.path[["x", "y"]].tolist())
+        return Sketch(circles, self.surfer.path[["x", "y"]].tolist() if self._surfing else [])

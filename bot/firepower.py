@@ -10,7 +10,7 @@ from ..config.settings import Settings
 from ..royale.events import BulletFiredEvent, BulletHitBotEvent, ScannedBotEvent
 from ..royale.messages import GameStartedEventForBot, TickEventForBot
 from ..royale.rules import MAX_POWER, MIN_POWER
-from .outlook import BULLET_KILL_BONUS, SURVIVOR_POINTS, Side, best_power, chance_width
+from .outlook import BULLET_KILL_BONUS, SURVIVOR_POINTS, Duel, Side, best_shot, chance_width
 from .shots import ShotDetector
 
 RESERVE_ENERGY = 0.01
@@ -47,7 +47,7 @@ class _Gunnery:
         return Side(energy, self.hits / self.blind_hits, self.round_damage)
 
 
-class _Duel:
+class _Rivalry:
     def __init__(self, start: GameStartedEventForBot, opponent: int) -> None:
         self.ours, self.theirs = _Gunnery(1.8 * PRIOR_WIDTH), _Gunnery(0.8 * PRIOR_WIDTH)
         self.their_power = 2.0
@@ -57,7 +57,7 @@ class _Duel:
         self._round = 0
         self._ahead = True
 
-    def observe(self, tick: TickEventForBot, enemy: ScannedBotEvent) -> None:
+    def observe(self, tick: TickEventForBot, enemy: ScannedBotEvent, shielding: bool) -> None:
         me = tick.bot_state
         if tick.round_number != self._round:
             self.ours.end_round(self._ahead and self._round > 0)
@@ -68,30 +68,34 @@ class _Duel:
         scan = enemy if enemy.turn_number == tick.turn_number else None
         if power := self._detector.observe(tick.round_number, tick.turn_number, tick.events, scan):
             self.their_power, self.their_quiet_turns = power, 0
-            self.theirs.note_shot(power, math.hypot(enemy.x - me.x, enemy.y - me.y))
+            if not shielding:
+                self.theirs.note_shot(power, math.hypot(enemy.x - me.x, enemy.y - me.y))
         for event in tick.events:
-            if type(event) is BulletFiredEvent:
+            if type(event) is BulletFiredEvent and not shielding:
                 self.ours.note_shot(event.bullet.power, math.hypot(enemy.x - me.x, enemy.y - me.y))
             elif type(event) is BulletHitBotEvent and {event.bullet.owner_id, event.victim_id} == set(self._ids):
                 shooter = self.theirs if event.victim_id == self._ids[0] else self.ours
-                shooter.hits += 1
+                shooter.hits += not shielding
                 shooter.round_damage += event.damage
 
 
 class Firepower:
     def __init__(self, settings: FirepowerSettings, start: GameStartedEventForBot) -> None:
+        self.hit_worth = 1.0
+        """Of the last choice: how many of the enemy's hits on us one of its hits is worth."""
         self._settings = settings
         self._start = start
-        self._duels: dict[int, _Duel] = {}
-        self._duel: _Duel | None = None
+        self._duels: dict[int, _Rivalry] = {}
+        self._duel: _Rivalry | None = None
 
-    def observe(self, tick: TickEventForBot, target: ScannedBotEvent | None) -> None:
+    def observe(self, tick: TickEventForBot, target: ScannedBotEvent | None, shielding: bool) -> None:
+        """Shots traded while `shielding` say nothing of either side's skill."""
         self._duel = None
         if target and tick.bot_state.enemy_count == 1 and self._settings.kind == "model":
             if target.scanned_bot_id not in self._duels:
-                self._duels[target.scanned_bot_id] = _Duel(self._start, target.scanned_bot_id)
+                self._duels[target.scanned_bot_id] = _Rivalry(self._start, target.scanned_bot_id)
             self._duel = self._duels[target.scanned_bot_id]
-            self._duel.observe(tick, target)
+            self._duel.observe(tick, target, shielding)
 
     def choose(self, tick: TickEventForBot, target: ScannedBotEvent) -> float:
         """0 to hold fire."""
@@ -100,14 +104,12 @@ class Firepower:
         if duel is None:
             power = min(MAX_POWER if distance < POINT_BLANK else self._settings.fixed, me.energy / 12)
         else:
-            power = best_power(
-                duel.ours.side(me.energy),
-                duel.theirs.side(target.energy),
-                duel.their_power if duel.their_quiet_turns < CEASEFIRE_TURNS and target.energy > MIN_POWER else 0.0,
-                distance,
-                self._start.game_setup.gun_cooling_rate,
-                duel.ours.score / (duel.ours.score + duel.theirs.score),
+            firing = duel.their_quiet_turns < CEASEFIRE_TURNS and target.energy > MIN_POWER
+            share = duel.ours.score / (duel.ours.score + duel.theirs.score)
+            outlook = Duel(
+                duel.their_power if firing else 0.0, distance, self._start.game_setup.gun_cooling_rate, share
             )
+            power, self.hit_worth = best_shot(duel.ours.side(me.energy), duel.theirs.side(target.energy), outlook)
             if not power:
                 return 0.0
         enough_to_kill = min(target.energy / 4, (target.energy + 2) / 6) + RESERVE_ENERGY

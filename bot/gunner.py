@@ -1,23 +1,27 @@
 """From the rack's aims to a turning gun and a pulled trigger."""
 
 from dataclasses import dataclass
-from typing import Literal, Protocol
+from typing import Literal, NamedTuple, Protocol
 
 from ..guns.armoury import Armoury
 from ..guns.policies import Gate, choose_gun
 from ..guns.rack import Rack
 from ..royale.geometry import bearing, length, relative_angle
 from ..royale.messages import GameStartedEventForBot, TickEventForBot
-from ..royale.rules import TANK_RADIUS, project
+from ..royale.rules import MIN_POWER, TANK_RADIUS, project
 from .firepower import Firepower
 from .settings import BotSettings
 from .tracker import Tracker
 
+SHIELD = "shield"
+"""Stands for the gun in a shot at a bullet."""
 ALIGNED_DEGREES = 1e-6
 SWING_TURNS = 2
 """Aiming starts this many turns before the gun is cool, which gives it time to swing."""
 
-Hold = Literal["hot", "no-target", "unseen", "low-energy", "no-gun", "turning", "gate", "teammate", "ramming"]
+Hold = Literal[
+    "hot", "no-target", "unseen", "low-energy", "no-gun", "turning", "gate", "teammate", "ramming", "shielding"
+]
 
 
 @dataclass(slots=True)
@@ -31,14 +35,21 @@ class Shot:
     confidence: float
 
 
+class Parry(NamedTuple):
+    """A shot at a bullet."""
+
+    turn: int
+    angle: float
+
+
 class Tactics(Protocol):
     """What the movement wants of the gun."""
 
-    @property
-    def ramming(self) -> bool:
-        """Whether to leave the target to be rammed."""
+    rest: Literal["ramming", "shielding"] | None
+    """Why the gun should not fire at the target."""
+    parry: Parry | None
 
-    def refine(self, rack: Rack, gun: int, shot: Shot) -> float:
+    def refine(self, rack: Rack, gun: int, shot: Shot, hit_worth: float) -> float:
         """The angle to fire a shot at, which the rack's gun of that index has aimed."""
 
 
@@ -56,11 +67,12 @@ class Gunner:
         self._policy = settings.policy
         self._gate = Gate(settings.gate)
         self._unaimed: Hold = "no-target"
+        self._shielding = False
         self._swing_heat = (SWING_TURNS + 1e-6) * start.game_setup.gun_cooling_rate
 
     def observe(self, tick: TickEventForBot, tracker: Tracker) -> None:
         self.armoury.observe(tick)
-        self.firepower.observe(tick, tracker.target)
+        self.firepower.observe(tick, tracker.target, self._shielding)
         if tracker.new_round:
             self.aimed, self._unaimed = None, "no-target"
 
@@ -71,9 +83,12 @@ class Gunner:
         me, target = tick.bot_state, tracker.target
         self.hold = "hot" if me.gun_heat > 0 else self._reason_to_hold(tick, tracker)
         self.fired = None if self.hold else self.aimed
+        self._shielding = tactics is not None and tactics.rest == "shielding"
         self.aimed = self._aim(tick, tracker, origin, tactics)
         if self.aimed:
             wanted = self.aimed.angle
+        elif tactics and tactics.parry:
+            wanted = tactics.parry.angle
         else:
             wanted = bearing(*origin, target.x, target.y) if target else me.gun_direction
         return self.fired.power if self.fired else 0.0, relative_angle(wanted - me.gun_direction)
@@ -106,8 +121,11 @@ class Gunner:
             self._unaimed = "no-target"
         elif target.scanned_bot_id not in armoury.scans:
             self._unaimed = "unseen"
-        elif tactics and tactics.ramming:
-            self._unaimed = "ramming"
+        elif tactics and tactics.parry and tactics.parry.turn == tick.turn_number + 2:
+            armoury.aim(origin)
+            return Shot(target.scanned_bot_id, SHIELD, MIN_POWER, tactics.parry.angle, 1.0)
+        elif tactics and tactics.rest:
+            self._unaimed = tactics.rest
         elif not (power := self.firepower.choose(tick, target)):
             self._unaimed = "low-energy"
         else:
@@ -119,8 +137,8 @@ class Gunner:
                 return None
             aim = rack.aims[gun, -1]
             shot = Shot(target.scanned_bot_id, rack.names[gun], power, float(aim["angle"]), float(aim["confidence"]))
-            if tactics and rack.scene.turns_to_shot <= 1:
-                shot.angle = tactics.refine(rack, gun, shot)
+            if tactics:
+                shot.angle = tactics.refine(rack, gun, shot, self.firepower.hit_worth)
             return shot
         armoury.aim(origin)
         return None

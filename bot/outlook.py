@@ -26,6 +26,13 @@ class Side(NamedTuple):
     round_damage: float  # dealt so far
 
 
+class Duel(NamedTuple):
+    their_power: float  # 0 if the enemy holds its fire
+    distance: float
+    cooling_rate: float
+    share: float  # ours of the game's score so far, from 0 to 1
+
+
 class _Fire(NamedTuple):
     """What one side's fire does in a turn."""
 
@@ -42,9 +49,9 @@ def chance_width(power: float, distance: float) -> float:
 
 
 @jit
-def _fire(power: float, skill: float, distance: float, cooling_rate: float) -> _Fire:
-    shots = 1 / (1 + turns_to_cool(heat_after_shot(power), cooling_rate)) if power else 0.0
-    rate = min(skill * chance_width(power, distance), SURE_HIT_RATE)
+def _fire(power: float, skill: float, duel: Duel) -> _Fire:
+    shots = 1 / (1 + turns_to_cool(heat_after_shot(power), duel.cooling_rate)) if power else 0.0
+    rate = min(skill * chance_width(power, duel.distance), SURE_HIT_RATE)
     stake = bullet_damage(power) + bullet_reward(power)
     return _Fire(
         shots * (power - rate * bullet_reward(power)),
@@ -55,23 +62,40 @@ def _fire(power: float, skill: float, distance: float, cooling_rate: float) -> _
 
 
 @jit
-def best_power(us: Side, them: Side, their_power: float, distance: float, cooling_rate: float, share: float) -> float:
-    """The power, perhaps 0, that adds most to our `share` of the game's score so far."""
+def _worth(us: Side, them: Side, power: float, duel: Duel) -> float:
+    """What the rest of the round adds to our share of the score, if we fire at `power` throughout."""
+    ours = _fire(power, us.skill, duel)
+    theirs = _fire(duel.their_power, them.skill * (1.0 if power else UNSHADED_DANGER), duel)
+    our_drain, their_drain = IDLE_DRAIN + ours.spent + theirs.dealt, IDLE_DRAIN + theirs.spent + ours.dealt
+    turns = 1 / max(our_drain / max(us.energy, 0.01), their_drain / max(them.energy, 0.01), 1e-5)
+    lead = us.energy - them.energy + turns * (their_drain - our_drain)
+    variance = turns * (ours.variance + theirs.variance) + (RATE_DOUBT * turns) ** 2 * (ours.swing**2 + theirs.swing**2)
+    winning = (1 + math.erf(lead / math.sqrt(2 * variance + 1e-6))) / 2
+    dealt, taken = us.round_damage + turns * ours.dealt, them.round_damage + turns * theirs.dealt
+    our_score = dealt + winning * (SURVIVOR_POINTS + BULLET_KILL_BONUS * dealt)
+    their_score = taken + (1 - winning) * (SURVIVOR_POINTS + BULLET_KILL_BONUS * taken)
+    return (1 - duel.share) * our_score - duel.share * their_score
+
+
+@jit
+def _after_hit(shooter: Side, victim: Side, power: float) -> tuple[Side, Side]:
+    damage = min(bullet_damage(power), max(victim.energy, 0.0))
+    return (
+        Side(shooter.energy + bullet_reward(power), shooter.skill, shooter.round_damage + damage),
+        Side(victim.energy - damage, victim.skill, victim.round_damage),
+    )
+
+
+@jit
+def best_shot(us: Side, them: Side, duel: Duel) -> tuple[float, float]:
+    """The best power, perhaps 0, and how many of the enemy's hits on us one of its hits is worth."""
     best, most = 0.0, -math.inf
     for power in POWERS:
-        ours = _fire(power, us.skill, distance, cooling_rate)
-        theirs = _fire(their_power, them.skill * (1.0 if power else UNSHADED_DANGER), distance, cooling_rate)
-        our_drain, their_drain = IDLE_DRAIN + ours.spent + theirs.dealt, IDLE_DRAIN + theirs.spent + ours.dealt
-        turns = 1 / max(our_drain / max(us.energy, 0.01), their_drain / max(them.energy, 0.01), 1e-5)
-        lead = us.energy - them.energy + turns * (their_drain - our_drain)
-        variance = turns * (ours.variance + theirs.variance) + (RATE_DOUBT * turns) ** 2 * (
-            ours.swing**2 + theirs.swing**2
-        )
-        winning = (1 + math.erf(lead / math.sqrt(2 * variance + 1e-6))) / 2
-        dealt, taken = turns * ours.dealt, turns * theirs.dealt
-        our_score = dealt + winning * (SURVIVOR_POINTS + BULLET_KILL_BONUS * (us.round_damage + dealt))
-        their_score = taken + (1 - winning) * (SURVIVOR_POINTS + BULLET_KILL_BONUS * (them.round_damage + taken))
-        worth = (1 - share) * our_score - share * their_score
+        worth = _worth(us, them, power, duel)
         if worth > most:
             best, most = power, worth
-    return best
+    gainer, loser = _after_hit(us, them, best)
+    gain = _worth(gainer, loser, best, duel) - most
+    gainer, loser = _after_hit(them, us, duel.their_power)
+    harm = most - _worth(loser, gainer, best, duel)
+    return best, max(gain, 1e-3) / max(harm, 1e-3)

@@ -68,7 +68,10 @@ class Lookout:
         """Whether the last tick changed the threats or their danger."""
         self.power = FIRST_GUESS_AT_POWER
         """Of the enemy's last shot."""
-        self.shots = self.hits = 0
+        self.shots = self.shots_this_round = 0
+        self.revealed: list[tuple[int, float, bool]] = []
+        """The bullets that showed in the last tick: slot, direction, and whether it was by hitting us."""
+        self.aimed_from = [(0.0, 0.0)] * slots
         self.curves = np.zeros((slots, CURVES, BINS), np.float32)
         self.contexts = np.zeros((slots, CONTEXT), np.float32)
         self.curves_in_use = np.ones((CURVES, 1), np.float32)
@@ -83,7 +86,6 @@ class Lookout:
         self._memories = new_memories()
         self._records = np.zeros((len(FORGETTING), CURVES + 1), RECORD)
         self._situations = np.zeros((slots, len(SITUATION)), np.float32)
-        self._aimed_from = [(0.0, 0.0)] * slots
         self._chances = np.zeros((slots, BINS), np.float32)
         self._powers = np.array([self.power])
         self._bullets = np.zeros(OUR_BULLETS_KEPT, BULLET)
@@ -96,7 +98,8 @@ class Lookout:
         self.changed = tick.round_number != self._round
         if self.changed:
             self._round, self.expected, self.threats = tick.round_number, -1, []
-            self._bullets["last_turn"] = -1
+            self._bullets["last_turn"], self.shots_this_round = -1, 0
+        self.revealed.clear()
         scan = enemy if enemy.turn_number == turn else None
         if len(tick.events) > (scan is not None):
             self._follow_bullets(tick)
@@ -122,7 +125,7 @@ class Lookout:
         origin = next_position(scan.x, scan.y, scan.direction, scan.speed, scan.speed, *self._arena)
         self.pursuit.launch(self._powers, *origin)
         slot, turns_to_shot = _describe(scene.state, scene.track, self._situations, self.power, self.shots)
-        self._aimed_from[slot] = scan.x, scan.y
+        self.aimed_from[slot] = scan.x, scan.y
         if self.expected < 0 and scan.energy > MIN_POWER and turns_to_shot <= 1 and (turns_to_shot or not self.threats):
             self.expected = slot
             self.waves[slot]["power"], self.waves[slot]["bullet_speed"] = self.power, bullet_speed(self.power)
@@ -136,6 +139,7 @@ class Lookout:
 
     def _add_shot(self, turn: int, power: float) -> None:
         self.shots += 1
+        self.shots_this_round += 1
         slot = self.pursuit.add_bullet(turn, self.shots, power, 0.0)
         foreseen = slot == self.expected and abs(power - self.power) < SAME_POWER
         self._forget_expected()
@@ -151,7 +155,7 @@ class Lookout:
         curves, context = self.curves[slot], self.contexts[slot]
         situation[FROM_SHOT] = 0
         scene = self.pursuit.scene.at_launch[slot]
-        draw_curves(self._memories, scene, wave, self._aimed_from[slot], situation, curves)
+        draw_curves(self._memories, scene, wave, self.aimed_from[slot], situation, curves)
         curves *= self.curves_in_use
         fill_context(context, self._records, self._memories, situation, wave)
         if self._network:
@@ -177,12 +181,11 @@ class Lookout:
                 if event.bullet.owner_id == my_id:
                     self._end_our_bullet(event.bullet, tick.turn_number)
                 elif (event.victim_id, event.bullet.owner_id) == self._ids:
-                    self.hits += 1
-                    self._learn_angle(event.bullet, tick.turn_number)
+                    self._learn_angle(event.bullet, tick.turn_number, True)
             elif type(event) is BulletHitBulletEvent and event.bullet.owner_id == my_id:
                 self._end_our_bullet(event.bullet, tick.turn_number)
                 if event.hit_bullet.owner_id == enemy_id:
-                    self._learn_angle(event.hit_bullet, tick.turn_number)
+                    self._learn_angle(event.hit_bullet, tick.turn_number, False)
 
     def _add_our_bullet(self, bullet: BulletState, turn: int) -> None:
         row = self._bullets[self._bullets_fired % OUR_BULLETS_KEPT]
@@ -195,7 +198,7 @@ class Lookout:
         bullets["last_turn"][(bullets["id"] == bullet.bullet_id) & (bullets["last_turn"] > turn)] = turn
         self.changed = True
 
-    def _learn_angle(self, bullet: BulletState, turn: int) -> None:
+    def _learn_angle(self, bullet: BulletState, turn: int, hit: bool) -> None:
         def error(slot: int) -> float:
             wave = self.waves[slot]
             x, y = project(wave["x"], wave["y"], bullet.direction, (turn - wave["turn"] - 1) * wave["bullet_speed"])
@@ -209,6 +212,7 @@ class Lookout:
         remember(self._memories[SHOTS], self._situations[slot], factor)
         note_shot(self._records, self.curves[slot], factor)
         self.threats.remove(slot)
+        self.revealed.append((slot, bullet.direction, hit))
         self.changed = True
         for other in self.threats:
             self._judge(other)

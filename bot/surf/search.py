@@ -144,16 +144,21 @@ def improve(field: Row, threats: Rows, sums: np.ndarray, paths: Rows, dice: np.n
 
 @jit
 def shelter(
-    field: Row, threats: Rows, watched: tuple[Rows, np.ndarray], path: Rows, shot: tuple[int, float], angles: np.ndarray
+    field: Row,
+    threats: Rows,
+    watched: tuple[Rows, np.ndarray],
+    path: Rows,
+    shot: tuple[int, int, float],
+    angles: np.ndarray,
 ) -> np.ndarray:
-    """The cost that a shot (turn, bullet speed) at each of `angles`, from the next waypoint, would take off `path`."""
+    """The cost that a shot (waypoint, turn, bullet speed) at each of `angles` would take off `path`."""
     waves, sums = watched
     saved = np.zeros(len(angles))
     bullet = np.zeros(1, BULLET)[0]
     for threat in threats:
         low, high = exposure(threat, path, field.horizon)
         for index in range(len(angles)):
-            set_bullet(bullet, path[1].x, path[1].y, angles[index], shot[1], shot[0])
+            set_bullet(bullet, path[shot[0]].x, path[shot[0]].y, angles[index], shot[2], shot[1])
             shade_low, shade_high = shadow(bullet, waves[threat.slot])
             covered = danger_between(sums, threat.slot, threat.scale, max(low, shade_low), min(high, shade_high))
             saved[index] += threat.weight * covered

@@ -1,7 +1,5 @@
 """The movement for duels."""
 
-import math
-
 import numpy as np
 from pydantic import Field
 
@@ -17,7 +15,6 @@ from .lookout import Lookout, curves_in_use
 from .paths import FIELD, LONG_STICK, LONGEST, WAYPOINT
 from .search import MOST_THREATS, THREAT, catch_up, improve, set_threat, shelter, stake
 
-CHASE_MEMORY_TURNS = 30
 CHASING_ABOVE_SPEED = 2.5
 
 
@@ -28,10 +25,9 @@ class SurfSettings(Settings):
     nearness_cost: float = Field(0.15, ge=0, description="in hits, of standing 500 px from the enemy")
     corner_cost: float = Field(0.5, ge=0, description="added to that, as a share, in a corner")
     wall_cost: float = Field(0.05, ge=0, description="and by a wall")
+    shield: bool = Field(True, description="shoot down the bullets of a gun whose aim can be foretold exactly")
     shadows: bool = True
-    shadow_worth: float = Field(
-        1.0, ge=0, description="in aiming, of energy saved by shadows against energy won by hits"
-    )
+    shadow_worth: float = Field(1.0, ge=0, description="in aiming, of shadows against hits; 0 aims only to hit")
     dead_stop: bool = Field(True, description="use it where the server has it")
     flattener: bool = Field(True, description="learn from where we have been, as the enemy's gun does")
     priors: bool = Field(True, description="expect the aims that guns in general favour")
@@ -55,7 +51,6 @@ class Surfer:
         self._paths["spin"], self._paths["pace"], self._paths["stick"] = 1, MAX_SPEED, LONG_STICK
         self._threats = np.zeros(MOST_THREATS, THREAT)
         self._threat_count = 0
-        self._advancing_speed = 0.0
         self._asked_dead_stop = False
 
     @property
@@ -63,15 +58,13 @@ class Surfer:
         """The plan, a `WAYPOINT` a turn from this one on."""
         return self._paths[0, : self._field["horizon"] + 1]
 
-    def drive(self, tick: TickEventForBot, enemy: ScannedBotEvent) -> tuple[float, float]:
+    def drive(self, tick: TickEventForBot, enemy: ScannedBotEvent, advancing_speed: float) -> tuple[float, float]:
         """This turn's target speed and turn rate. The lookout has seen `tick`."""
         me, lookout, settings = tick.bot_state, self.lookout, self._settings
         # A server without the dead stop brakes instead; a skipped turn, which also leaves us moving, does not.
         if self._asked_dead_stop and abs(abs(me.speed) - self._braked_speed) < 1e-9:
             self._field["dead_stop"] = False
-        towards_us = math.atan2(me.y - enemy.y, me.x - enemy.x) - math.radians(enemy.direction)
-        self._advancing_speed += (enemy.speed * math.cos(towards_us) - self._advancing_speed) / CHASE_MEMORY_TURNS
-        chase_speed = min(max(self._advancing_speed - CHASING_ABOVE_SPEED, 0.0) * 2, MAX_SPEED)
+        chase_speed = min(max(advancing_speed - CHASING_ABOVE_SPEED, 0.0) * 2, MAX_SPEED)
         slots = np.array(lookout.threats[:MOST_THREATS], np.int64)
         self._threat_count = len(slots)
         dice = self._rng.random((settings.tries_on_news if lookout.changed else settings.tries, 8))
@@ -87,14 +80,12 @@ class Surfer:
         self._asked_dead_stop = target_speed == 0 and self._braked_speed > 0.5
         return target_speed, turn_rate
 
-    def shelter(self, turn: int, power: float, angles: Floats) -> Floats:
-        """The energy that a shot aimed in `turn` at each of `angles` would save us by its shadows."""
+    def shelter(self, turn: int, wait: int, power: float, angles: Floats) -> Floats:
+        """The hits that a shot at each of `angles` would spare us by its shadows, leaving `wait` turns after `turn`."""
         lookout = self.lookout
         threats = self._threats[: self._threat_count if self._settings.shadows else 0]
-        shot = turn + 2, bullet_speed(power)
-        return stake(lookout.power) * shelter(
-            self._field, threats, (lookout.waves, lookout.sums), self._paths[0], shot, angles
-        )
+        shot = wait, turn + wait + 1, bullet_speed(power)
+        return shelter(self._field, threats, (lookout.waves, lookout.sums), self._paths[0], shot, angles)
 
 
 @jit
