@@ -45,9 +45,7 @@ class LiveGame:
             intent = self._player.answer(tick)
             self._gunner_worked = True
         except Exception as error:
-            if not self.report.faults:
-                log.warning("round %d, turn %d: the brain raised %r", tick.round_number, tick.turn_number, error)
-            self.report.faults += 1
+            self._count_fault(tick, error)
             intent, self._gunner_worked = BotIntent(), False
         self._stopwatch.add(time.thread_time_ns() - began)
         return intent
@@ -57,7 +55,11 @@ class LiveGame:
         if not (tick.bot_state.is_debugging_enabled and self._brain and self._gunner_worked):
             return intent
 
-        return intent.model_copy(update={"debug_graphics": paint(self._brain, tick)})
+        try:
+            return intent.model_copy(update={"debug_graphics": paint(self._brain, tick)})
+        except Exception as error:
+            self._count_fault(tick, error)
+            return intent
 
     def record(self, tick_text: str, intent: BotIntent, sent: bool) -> None:
         self.report.turns += 1
@@ -96,3 +98,8 @@ class LiveGame:
             self.recorder.close()
             report.recording = None if self.recorder.failed else self.recorder.path
         return report
+
+    def _count_fault(self, tick: TickEventForBot, error: Exception) -> None:
+        if not self.report.faults:
+            log.warning("round %d, turn %d: the brain raised %r", tick.round_number, tick.turn_number, error)
+        self.report.faults += 1

@@ -15,7 +15,8 @@ from .brain import Brain
 OWN_WAVE, ENEMY_WAVE, PATH, SHOT = "#4fa3ff", "#ff5a4f", "#7ee787", "#ffffff"
 GOLDEN_ANGLE = 137.5
 """Between the hues of one gun and the next, which keeps any number of them apart."""
-LABEL_SPACING = 11.0
+FIRST_LABEL = 0.3
+"""As a share of the way to the target. The others follow, spread out so that equal aims can be told apart."""
 
 
 def paint(brain: Brain, tick: TickEventForBot) -> str:
@@ -28,7 +29,7 @@ def paint(brain: Brain, tick: TickEventForBot) -> str:
         if brain.settings.rack.virtual:
             shapes += _aims(rack)
         if shot := brain.gunner.aimed:
-            shapes.append(_ray(rack, shot.angle, rack.scene.distance, SHOT))
+            shapes.append(_ray(rack, shot.angle, SHOT))
     return f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 5000 5000"><g fill="none">{"".join(shapes)}</g></svg>'
 
 
@@ -49,14 +50,14 @@ def _own_waves(rack: Rack, turn: int) -> Iterator[str]:
 
 
 def _aims(rack: Rack) -> Iterator[str]:
-    """For the power bin nearest to the last real shot's. Rays differ in length so that their labels do not meet."""
+    """For the power bin nearest to the last real shot's."""
     scene = rack.scene
     power_bin = abs(rack.powers - scene.shot_power).argmin()
     for index in rack.guns:
-        angle, reach = float(rack.aims["angle"][index, power_bin]), scene.distance + LABEL_SPACING * (index + 2)
-        color = _color(index)
-        x, y = project(scene.shooter_x, scene.shooter_y, angle, reach)
-        yield _ray(rack, angle, reach, color)
+        angle, color = float(rack.aims["angle"][index, power_bin]), _color(index)
+        share = FIRST_LABEL + (1 - FIRST_LABEL) * index / len(rack.names)
+        x, y = project(scene.shooter_x, scene.shooter_y, angle, share * scene.distance)
+        yield _ray(rack, angle, color)
         yield f'<text x="{x:.1f}" y="{y:.1f}" font-size="10" fill="{color}">{escape(rack.names[index])}</text>'
 
 
@@ -65,9 +66,9 @@ def _color(index: int) -> str:
     return f"#{int(red):02x}{int(green):02x}{int(blue):02x}"
 
 
-def _ray(rack: Rack, angle: float, reach: float, color: str) -> str:
+def _ray(rack: Rack, angle: float, color: str) -> str:
     from_x, from_y = rack.scene.shooter_x, rack.scene.shooter_y
-    x, y = project(from_x, from_y, angle, reach)
+    x, y = project(from_x, from_y, angle, rack.scene.distance)
     return f'<line x1="{from_x:.1f}" y1="{from_y:.1f}" x2="{x:.1f}" y2="{y:.1f}" stroke="{color}" opacity="0.6"/>'
 
 

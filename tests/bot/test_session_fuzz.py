@@ -1,5 +1,6 @@
 """GUNRACK_FUZZ_SEEDS=N runs more seeds, and with NUMBA_BOUNDSCHECK=1 and a cache of its own a stray index raises."""
 
+import copy
 import json
 import os
 import random
@@ -32,9 +33,7 @@ def mutated(text, rng):
         if way == 0:
             del node[key]
         elif way == 1:
-            node[key] = (
-                rng.choice(ODD_VALUES[:4]) if rng.random() < 0.5 else json.loads(json.dumps(rng.choice(ODD_VALUES)))
-            )
+            node[key] = copy.deepcopy(rng.choice(ODD_VALUES))
         elif way == 2 and isinstance(node[key], list):
             node[key] *= rng.choice([2, 50])
         elif way == 3 and isinstance(node[key], float):
@@ -65,6 +64,8 @@ def mangled(texts, rng):
 def test_no_stream_of_messages_breaks_the_bot_or_its_recording(seed, tmp_path, caplog):
     rng = random.Random(seed)
     start, *rest = game_texts(rounds=2, opponents=rng.choice([1, 1, 3]))
+    if seed % 4 == 3:
+        rest = [text.replace('"isDebuggingEnabled":false', '"isDebuggingEnabled":true') for text in rest]
     session = Session(Brain(load_settings("default"), seed), record_dir=tmp_path)
     replies = []
     for text in (start, mutated(start, rng), *mangled(rest, rng), start, *rest[:3]):
