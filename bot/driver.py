@@ -75,7 +75,8 @@ class Driver:
     def _note_advance(self, tick: TickEventForBot, enemy: ScannedBotEvent) -> None:
         me = tick.bot_state
         towards_us = math.atan2(me.y - enemy.y, me.x - enemy.x) - math.radians(enemy.direction)
-        self._advancing_speed += (enemy.speed * math.cos(towards_us) - self._advancing_speed) / ADVANCE_MEMORY_TURNS
+        if enemy.speed:  # a rammer stands still only at the start, and when it has arrived
+            self._advancing_speed += (enemy.speed * math.cos(towards_us) - self._advancing_speed) / ADVANCE_MEMORY_TURNS
 
     def refine(self, rack: Rack, gun: int, shot: Shot, hit_worth: float) -> float:
         """The angle at which a shot is worth most, counting both its chance to hit and the shadows that it casts."""

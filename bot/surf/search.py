@@ -86,6 +86,7 @@ def _standing_cost(field: Row, path: Rows) -> float:
         by_side = 1 / (1 + (min(x, field.width - x) / 70) ** 2)
         by_end = 1 / (1 + (min(y, field.height - y) / 70) ** 2)
         hemmed_in = field.corner_cost * by_side * by_end + field.wall_cost * (by_side + by_end)
+        hemmed_in *= 1 + field.chase_speed  # with a rammer behind us, walls are traps
         total += nearness * (1 + hemmed_in + nearness * nearness / 50)
         count += 1
     return field.nearness_cost * total / count

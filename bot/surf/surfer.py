@@ -19,11 +19,11 @@ CHASING_ABOVE_SPEED = 2.5
 
 
 class SurfSettings(Settings):
-    tries: int = Field(14, ge=1, le=5000, description="variations of the path tried in a quiet turn")
-    tries_on_news: int = Field(70, ge=1, le=5000, description="and in a turn that brings a wave or a shadow")
+    tries: int = Field(6, ge=1, le=5000, description="variations of the path tried in a quiet turn")
+    tries_on_news: int = Field(30, ge=1, le=5000, description="and in a turn that brings a wave or a shadow")
     later_wave_weight: float = Field(0.8, gt=0, le=1, description="of each wave against the one before it")
     nearness_cost: float = Field(0.15, ge=0, description="in hits, of standing 500 px from the enemy")
-    corner_cost: float = Field(0.5, ge=0, description="added to that, as a share, in a corner")
+    corner_cost: float = Field(1.0, ge=0, description="added to that, as a share, in a corner")
     wall_cost: float = Field(0.05, ge=0, description="and by a wall")
     shield: bool = Field(True, description="shoot down the bullets of a gun whose aim can be foretold exactly")
     shadows: bool = True
@@ -102,7 +102,8 @@ def _plan(
     turn, usual_power, later_wave_weight = weighing
     field = fields[0]
     field.enemy_x, field.enemy_y, field.chase_speed = enemy
-    horizon, weight = 0, 1 / stake(usual_power)
+    horizon = int(LONGEST * field.chase_speed / MAX_SPEED)  # far enough to see that a corner is a trap
+    weight = 1 / stake(usual_power)
     for index in range(len(slots)):
         wave = waves[slots[index]]
         horizon = max(horizon, set_threat(threats[index], wave, turn, me[:2], weight * stake(wave.power)))

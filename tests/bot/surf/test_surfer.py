@@ -1,0 +1,85 @@
+import math
+
+import numpy as np
+import pytest
+from duels import CHEAP_GUN, Turret, champion, turns_of
+
+from gunrack.arena.match import play_match
+from gunrack.royale.events import BotHitBotEvent, BotHitWallEvent
+from gunrack.royale.messages import GameSetup
+from gunrack.sparring.catalog import SPARRING
+
+SURF = ["surf.shield=false", *CHEAP_GUN]
+
+
+class WithoutDeadStop:
+    """Plays as if on an older server, which brakes by 2 at most."""
+
+    name = "old"
+
+    def __init__(self, player):
+        self.player, self.start_game = player, player.start_game
+
+    def answer(self, tick):
+        intent, speed = self.player.answer(tick), tick.bot_state.speed
+        if intent.target_speed == 0 and abs(speed) > 2:
+            intent.target_speed = speed - math.copysign(2, speed)
+        return intent
+
+
+@pytest.mark.parametrize("dead_stop", [True, False])
+def test_the_tank_goes_exactly_where_its_path_says_and_meets_no_wall(dead_stop):
+    brain = champion(*SURF)
+    foretold, surprises, walls, turns = None, 0, 0, 0
+    for _, tick in turns_of([brain if dead_stop else WithoutDeadStop(brain), SPARRING["orbiter"](1)], rounds=3):
+        me, path = tick.bot_state, brain.driver.sketch().path
+        if foretold and tick.turn_number > 1:
+            turns += 1
+            surprises += math.dist(foretold, (me.x, me.y)) > 1e-6
+        foretold = path[1] if brain.driver.surfer and path else None
+        walls += any(isinstance(event, BotHitWallEvent) for event in tick.events)
+    assert turns > 1000
+    assert surprises == (0 if dead_stop else 1)  # the one that tells it which server this is
+    assert walls == 0
+
+
+@pytest.mark.parametrize("enemy", [Turret, lambda: SPARRING["oscillator"](1)])
+def test_a_simple_gun_soon_stops_hitting(enemy):
+    ours, theirs = play_match([champion(*SURF), enemy()], GameSetup(number_of_rounds=12), 3).players
+    assert theirs.shots > 80
+    assert ours.hits_taken <= 5
+
+
+def test_surfing_is_hit_less_than_half_as_often_as_orbiting():
+    rates = [
+        play_match([champion(*SURF, kind), SPARRING["orbiter"](1)], GameSetup(number_of_rounds=8), 2)
+        .players[1]
+        .hit_rate
+        for kind in ("movement.kind=surf", "movement.kind=orbit")
+    ]
+    assert rates[0] < rates[1] / 2
+
+
+def test_a_spent_enemy_is_rammed_for_the_larger_bonus():
+    spendthrift = Turret(scatter=180, power=0.99999)
+    brain = champion(
+        "surf.shield=false", "rack.guns=[head-on]", "policy.gun=head-on", "firepower.kind=fixed", "firepower.fixed=0.1"
+    )
+    for game, tick in turns_of([brain, spendthrift]):
+        if tick.turn_number == 5:
+            game.tanks["energy"][1] = 1.0
+    assert any(isinstance(event, BotHitBotEvent) and event.rammed for event in tick.events)
+    assert game.alive == [0]
+
+
+def test_the_compiled_network_gives_what_was_fitted():
+    pytest.importorskip("jax")
+    from gunrack.bot.surf.danger import CONTEXT, blend, fitted_network
+    from gunrack.bot.surf.estimators import BINS, CURVES
+    from gunrack.lab.fit.danger import log_chances
+
+    rng = np.random.default_rng(0)
+    context, curves = rng.normal(0, 0.3, CONTEXT).astype("f4"), rng.random((CURVES, BINS), "f4")
+    chances = np.zeros(BINS, "f4")
+    blend(fitted_network(), context, curves, chances)
+    assert chances == pytest.approx(np.exp(log_chances(fitted_network(), context[None], curves.T[None]))[0], abs=1e-4)
