@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from typing import Any
 
-from robocode_tank_royale.bot_api import BaseBot
-from robocode_tank_royale.bot_api import events as official
+from robocode_tank_royale.bot_api.base_bot import BaseBot
+from robocode_tank_royale.bot_api.events.game_started_event import GameStartedEvent
+from robocode_tank_royale.bot_api.events.tick_event import TickEvent
 
 from ..royale import events as wire
 from ..royale.messages import BotIntent, BotState, GameSetup, GameStartedEventForBot, TickEventForBot
@@ -16,14 +17,15 @@ from .settings import BotSettings
 from .tracker import Tracker
 from .warm import settle_garbage, warm_up
 
-SAME_EVENTS: dict[type, Any] = {
-    official.ScannedBotEvent: wire.ScannedBotEvent,
-    official.BulletFiredEvent: wire.BulletFiredEvent,
-    official.BulletHitBotEvent: wire.BulletHitBotEvent,
-    official.HitByBulletEvent: wire.BulletHitBotEvent,
-    official.BulletHitBulletEvent: wire.BulletHitBulletEvent,
-    official.BotDeathEvent: wire.BotDeathEvent,
+SAME_EVENTS: dict[str, type[Any]] = {
+    "ScannedBotEvent": wire.ScannedBotEvent,
+    "BulletFiredEvent": wire.BulletFiredEvent,
+    "BulletHitBotEvent": wire.BulletHitBotEvent,
+    "HitByBulletEvent": wire.BulletHitBotEvent,
+    "BulletHitBulletEvent": wire.BulletHitBulletEvent,
+    "BotDeathEvent": wire.BotDeathEvent,
 }
+"""By the name of the official class."""
 
 
 class Turret:
@@ -48,12 +50,12 @@ class Turret:
         """Each gun's virtual samples and hits in this game."""
         return gun_tallies(self._crew.gunner.armoury.racks.values())
 
-    def start_game(self, event: official.GameStartedEvent) -> None:
+    def start_game(self, event: GameStartedEvent) -> None:
         setup = GameSetup.model_validate(vars(event.game_setup))
         teammates = sorted(self._bot.teammate_ids)
         self._crew.start_game(GameStartedEventForBot(my_id=event.my_id, teammate_ids=teammates, game_setup=setup))
 
-    def work(self, event: official.TickEvent) -> None:
+    def work(self, event: TickEvent) -> None:
         bot = self._bot
         self._crew.target_speed = bot.target_speed or 0.0
         intent = self._crew.answer(_wire_tick(event, bot.my_id))
@@ -94,11 +96,11 @@ class _Crew:
         )
 
 
-def _wire_tick(tick: official.TickEvent, my_id: int) -> TickEventForBot:
+def _wire_tick(tick: TickEvent, my_id: int) -> TickEventForBot:
     events = [
-        SAME_EVENTS[type(event)].model_validate({"victim_id": my_id} | _fields(event))
+        SAME_EVENTS[type(event).__name__].model_validate({"victim_id": my_id} | _fields(event))
         for event in tick.events
-        if type(event) in SAME_EVENTS
+        if type(event).__name__ in SAME_EVENTS
     ]
     return TickEventForBot(
         round_number=tick.round_number,
@@ -109,7 +111,7 @@ def _wire_tick(tick: official.TickEvent, my_id: int) -> TickEventForBot:
     )
 
 
-def _fields(event: official.BotEvent) -> dict[str, Any]:
+def _fields(event: object) -> dict[str, Any]:
     return {name: _wire_bullet(value) if name.endswith("bullet") else value for name, value in vars(event).items()}
 
 

@@ -6,6 +6,7 @@ import logging
 import time
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 from websockets.asyncio.client import ClientConnection
 from websockets.exceptions import ConnectionClosed
@@ -31,15 +32,7 @@ LOOP_PASSES_TO_READ = 3
 """One to poll the socket, one to wake the reader, and one to come back."""
 
 
-def run(
-    player: Player,
-    url: str,
-    secret: str | None = None,
-    record_dir: Path | None = None,
-    seed: int = 0,
-    games: int | None = None,
-    on_game: Callable[[GameReport], None] | None = None,
-) -> list[GameReport]:
+def run(player: Player, url: str, **options: Any) -> list[GameReport]:
     """`play` as a process's whole job: find the server, compile everything, and only then join.
 
     Being told to end raises KeyboardInterrupt, like Ctrl-C, once the recording is whole and `on_game` has the report.
@@ -47,7 +40,7 @@ def run(
     long_running(_probe(url))
     warm_up(player)
     settle_garbage()
-    return long_running(play(player, url, secret, record_dir, seed, games, on_game))
+    return long_running(play(player, url, **options))
 
 
 async def play(

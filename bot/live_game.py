@@ -12,6 +12,7 @@ from ..royale.messages import (
     SkippedTurnEvent,
     TickEventForBot,
 )
+from ..royale.plausible import is_plausible
 from ..royale.player import Player
 from ..royale.recorder import Recorder, recording_path
 from ..royale.recording import Decision, Header, turn_line
@@ -21,14 +22,18 @@ from .report import GameReport, Stopwatch, gun_tallies
 
 log = logging.getLogger(__name__)
 
+MAX_TURN_JUMP = 10_000
+"""A server sends every turn, and the brain takes time to catch up on those that it missed."""
+
 
 class LiveGame:
     """For each tick call `think`, then `record`. Only `close` may wait for the disk."""
 
     def __init__(self, player: Player, start: GameStartedEventForBot, seed: int, record_dir: Path | None) -> None:
-        self.setup = start.game_setup
         self.report = GameReport()
         self.recorder = Recorder(recording_path(record_dir, player.name)) if record_dir else None
+        self._setup = start.game_setup
+        self._turn_number = 0
         self._player = player
         self._brain = player if isinstance(player, Brain) else None
         self._stopwatch = Stopwatch()
@@ -39,7 +44,11 @@ class LiveGame:
             settings = self._brain.settings.model_dump(mode="json") if self._brain else None
             self.recorder.write(Header(name=player.name, seed=seed, settings=settings, start=start).to_json())
 
+    def could_bring(self, tick: TickEventForBot) -> bool:
+        return tick.turn_number <= self._turn_number + MAX_TURN_JUMP and is_plausible(tick, self._setup)
+
     def think(self, tick: TickEventForBot) -> BotIntent:
+        self._turn_number = tick.turn_number
         began = time.thread_time_ns()
         try:
             intent = self._player.answer(tick)

@@ -20,7 +20,7 @@ from ..royale.messages import (
     SkippedTurnEvent,
     TickEventForBot,
 )
-from ..royale.plausible import is_plausible, is_playable
+from ..royale.plausible import is_playable
 from ..royale.player import Player
 from .live_game import LiveGame
 from .report import GameReport
@@ -69,7 +69,7 @@ class Session:
         elif self.game is None:
             return
         elif isinstance(message, TickEventForBot):
-            if is_plausible(message, self.game.setup):
+            if self.game.could_bring(message):
                 self._thought = message, text, self.game.think(message)
             else:
                 self._warn("a tick that breaks the game's rules", text)

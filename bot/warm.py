@@ -3,42 +3,59 @@
 import gc
 import logging
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from contextlib import contextmanager
+from typing import NamedTuple
 
 from numba.core import event as numba_events
 
 from ..arena.game import Game
+from ..arena.setup import Pose
 from ..guns import rack
 from ..royale.events import BulletHitBulletEvent, ScannedBotEvent
 from ..royale.geometry import bearing, relative_angle
-from ..royale.messages import BotIntent, BotState, GameSetup, TickEventForBot
+from ..royale.messages import BotIntent, GameSetup, TickEventForBot
 from ..royale.player import Player
 
-Poses = Sequence[tuple[float, float, float]]
-DUEL: Poses = [(200, 300, 0), (500, 300, 180)]
-BRAWL: Poses = [(30, 30, 225), (70, 40, 200)]
-"""In a corner and within reach: walls, ramming and hits both ways."""
-MELEE: Poses = [(400, 300, 0), (600, 300, 180), (250, 400, 270)]
-GAMES = ([(DUEL, 120), (BRAWL, 40)], [(MELEE, 60)])
-"""Each game's rounds: the starting poses, and the turns played."""
+
+class Drill(NamedTuple):
+    """A round, cut short. The player has the first pose; `firepower` and `aim_error` are its opponents'."""
+
+    poses: Sequence[Pose]
+    turns: int
+    firepower: float = 1.0
+    aim_error: float = 0.0
+    """In degrees. A player may shield against none, and must surf against some."""
+    blind_turns: Container[int] = ()
+    bullets_meet_turns: Container[int] = ()
+    disabled_turns: Container[int] = ()
+    """When the opponents seem to have no energy."""
+
+
+DUEL = Pose(200, 300, 90), Pose(450, 300, 180)
+CORNER = Pose(19, 19, 225), Pose(60, 30, 200)
+CRASH = Pose(400, 300, 0), Pose(690, 300, 340)
+MELEE = Pose(400, 300, 0), Pose(600, 300, 180), Pose(250, 400, 270)
+GAMES = (
+    [Drill(DUEL, 50), Drill(CORNER, 25), Drill(CRASH, 25, firepower=0, disabled_turns=range(22, 26))],
+    # The rack bridges the first gap in the scans, and not the second.
+    [Drill(DUEL, 130, aim_error=3, blind_turns={*range(90, 93), *range(110, 122)}, bullets_meet_turns=range(70, 76))],
+    [Drill(MELEE, 50)],
+)
 SETUP = GameSetup(gun_cooling_rate=0.25)
-BLIND_TURNS = {*range(70, 73), *range(90, 102)}
-"""A gap in the scans that the rack bridges, and one that it does not."""
-BULLETS_MEET_TURNS = range(40, 46)
 
 
 def warm_up(player: Player) -> None:
     """The player forgets these games at its next `start_game`."""
     with numba_events.install_listener("numba:compile", _CompileNotice()), _quiet(rack.log):
-        for rounds in GAMES:
-            game = Game(SETUP, len(rounds[0][0]), seed=0)
+        for drills in GAMES:
+            game = Game(SETUP, len(drills[0].poses), seed=0)
             player.start_game(game.start_for(0))
-            for poses, turns in rounds:
-                game.start_round(poses)
-                while not game.round_over and game.turn_number < turns:
+            for drill in drills:
+                game.start_round(drill.poses)
+                while not game.round_over and game.turn_number < drill.turns:
                     for slot, tick in game.step():
-                        intent = _attack(tick, game.states.get(0)) if slot else player.answer(_eventful(tick, game))
+                        intent = _attack(tick, game, drill) if slot else player.answer(_eventful(tick, game, drill))
                         game.order(slot, intent)
 
 
@@ -47,25 +64,28 @@ def settle_garbage() -> None:
     gc.freeze()
 
 
-def _attack(tick: TickEventForBot, target: BotState | None) -> BotIntent:
+def _attack(tick: TickEventForBot, game: Game, drill: Drill) -> BotIntent:
     me = tick.bot_state
-    aim = bearing(me.x, me.y, target.x, target.y) if target else 0.0
+    target = game.states.get(0, me)
+    aim = bearing(me.x, me.y, target.x, target.y) + drill.aim_error
     return BotIntent(
         target_speed=8 if tick.turn_number % 40 < 25 else -4,
         turn_rate=3,
         gun_turn_rate=relative_angle(aim - me.gun_direction),
-        firepower=1,
+        firepower=drill.firepower,
         adjust_gun_for_body_turn=True,
     )
 
 
-def _eventful(tick: TickEventForBot, game: Game) -> TickEventForBot:
+def _eventful(tick: TickEventForBot, game: Game, drill: Drill) -> TickEventForBot:
     """`tick`, with the mishaps that so short a game would seldom bring."""
     events = tick.events
-    if tick.turn_number in BLIND_TURNS:
+    if tick.turn_number in drill.blind_turns:
         events = [event for event in events if not isinstance(event, ScannedBotEvent)]
+    if tick.turn_number in drill.disabled_turns:
+        events = [e.model_copy(update={"energy": 0.0}) if isinstance(e, ScannedBotEvent) else e for e in events]
     theirs = [bullet for bullet in game.bullets if bullet not in tick.bullet_states]
-    if tick.turn_number in BULLETS_MEET_TURNS and tick.bullet_states and theirs:
+    if tick.turn_number in drill.bullets_meet_turns and tick.bullet_states and theirs:
         met = BulletHitBulletEvent(turn_number=tick.turn_number, bullet=tick.bullet_states[0], hit_bullet=theirs[0])
         events = [*events, met]
     return tick.model_copy(update={"events": events})

@@ -47,7 +47,15 @@ def play(
             _print_report(len(reports), report)
 
     try:
-        run(player, server, secret, None if no_record else record, seed, games, on_game)
+        run(
+            player,
+            server,
+            secret=secret,
+            record_dir=None if no_record else record,
+            seed=seed,
+            games=games,
+            on_game=on_game,
+        )
     except KeyboardInterrupt:
         note("stopped")
     if as_json:

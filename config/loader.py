@@ -145,7 +145,7 @@ def _keys_near(model: type[BaseModel], table_keys: Sequence[str]) -> list[str]:
     for name, field in model.model_fields.items():
         if not table_keys:
             keys.append(name)
-        is_table = isinstance(field.annotation, type) and issubclass(field.annotation, BaseModel)
-        if is_table and (not table_keys or name == table_keys[0]):
-            keys += [f"{name}.{key}" for key in _keys_near(field.annotation, table_keys[1:])]
+        table: Any = field.annotation
+        if isinstance(table, type) and issubclass(table, BaseModel) and (not table_keys or name == table_keys[0]):
+            keys += [f"{name}.{key}" for key in _keys_near(table, table_keys[1:])]
     return keys

@@ -3,8 +3,8 @@ import sys
 
 # In a process of its own, where no other test has loaded a kernel. numba takes its lock to compile or to load one.
 BATTLES = """
-import sys, traceback
-from numba.core import event
+import gc, traceback, types
+from numba.core import dispatcher, event
 from gunrack.arena.match import play_match
 from gunrack.bot.warm import warm_up
 from gunrack.lab.roster import find_in_process_bot
@@ -17,8 +17,8 @@ class Late(event.Listener):
         pass
 
 class Watched:
-    def __init__(self, text):
-        self.player = find_in_process_bot(text).player(3)
+    def __init__(self, text, *overrides):
+        self.player = find_in_process_bot(text, overrides).player(3)
         self.name, self.start_game = text, self.player.start_game
         warm_up(self.player)
 
@@ -26,7 +26,21 @@ class Watched:
         with event.install_listener("numba:compiler_lock", Late()):
             return self.player.answer(tick)
 
-rack, champion, own_gun = map(Watched, sys.argv[1:])
+rack, champion = Watched("default"), Watched("champion")
+own_gun = Watched("only:follower.py:Follower", "movement.kind=orbit", "rack.guns=[linear]")
+
+# Battles miss the rarest paths, so also look for any kernel that plain Python can call and that is not loaded yet.
+def names_in(code):
+    return set(code.co_names).union(*(names_in(inner) for inner in code.co_consts if type(inner) is types.CodeType))
+
+functions = {thing for thing in gc.get_objects() if type(thing) is types.FunctionType}
+functions -= {thing.py_func for thing in gc.get_objects() if isinstance(thing, dispatcher.Dispatcher)}
+for function in functions:
+    if str(function.__module__).startswith(("gunrack.bot.", "gunrack.guns.")):
+        for name in names_in(function.__code__):
+            if isinstance(kernel := function.__globals__.get(name), dispatcher.Dispatcher) and not kernel.signatures:
+                print(f"{function.__module__}.{function.__qualname__} may call {name}")
+
 rammer, duck, linear = (find_in_process_bot(text).player(4) for text in ("rammer", "sitting-duck", "linear"))
 for players in (rack, champion), (own_gun, rammer), (champion, duck), (champion, linear, rammer):
     play_match(players, GameSetup(number_of_rounds=2 if rack in players else 1), seed=1)
@@ -46,13 +60,13 @@ class Follower(Gun):
         self.offset = mean_offset(waves)
 
     def aim(self, scene, aims):
-        aims.angle[:] = scene.bearing + self.offset
+        aims.angle[:] = scene.bearing + self.offset + scene.past(1)["turn_rate"]
 """
 
 
 def test_nothing_compiles_or_loads_in_battle_and_the_first_run_says_that_it_compiles(tmp_path):
     (tmp_path / "follower.py").write_text(GUN)
-    command = [sys.executable, "-c", BATTLES, "default", "champion", "only:follower.py:Follower"]
+    command = [sys.executable, "-c", BATTLES]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
     assert done.returncode == 0, done.stderr
     assert set(done.stdout.splitlines()) == set()

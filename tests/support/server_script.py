@@ -17,7 +17,7 @@ RESULTS = Results(**dict.fromkeys(Results.model_fields, 7))
 
 
 def small_brain(*overrides):
-    return Brain(load_settings("selector", [*SMALL_RACK, *overrides]), seed=0)
+    return Brain(load_settings("selector", [*SMALL_RACK, "surf.shield=false", *overrides]), seed=0)
 
 
 @functools.cache
