@@ -44,7 +44,7 @@ class _Watcher(Keeper):
     def __init__(self, periods: int, most_rules: int, path: Path, target: str, rack: Rack) -> None:
         self.reports: dict[str, Any] = {}
         self._periods, self._most_rules = periods, most_rules
-        self._looks: dict[str, list[tuple[float, ...]]] = {name: [] for name in rack.names}
+        self._looks: dict[str, list[tuple[Any, ...]]] = {name: [] for name in rack.names}
         self._last_step = -1
 
     def see(self, step: Step, rack: Rack) -> None:

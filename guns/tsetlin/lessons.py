@@ -27,7 +27,7 @@ class Lessons(NamedTuple):
     syllabus: Rows
     """One `SYLLABUS`."""
     literals: Words
-    labels: NDArray[np.int16]
+    labels: NDArray[np.int64]
     """A class; or, where each bank answers a question of its own, twice the bank plus the answer."""
 
 
@@ -35,7 +35,7 @@ def new_lessons(settings: LessonSettings, words: int, multi_class: bool) -> Less
     return Lessons(
         np.array([(0, settings.rehearsals, settings.shuffle_labels, multi_class)], SYLLABUS),
         np.zeros((settings.memory, words), np.uint64),
-        np.zeros(settings.memory, np.int16),
+        np.zeros(settings.memory, np.int64),
     )
 
 
@@ -52,7 +52,7 @@ def study(machine: Machine, lessons: Lessons, literals: Words, label: int) -> No
     for rehearsal in range(1 + syllabus.rehearsals):
         if rehearsal:
             lesson = draw(dials, kept)
-        label = np.int64(lessons.labels[draw(dials, kept) if syllabus.shuffled else lesson])
+        label = lessons.labels[draw(dials, kept) if syllabus.shuffled else lesson]
         if syllabus.multi_class:
             teach_class(machine.automata, dials, lessons.literals[lesson], label)
         else:

@@ -26,6 +26,9 @@ INCLUDE_PLANE = PLANES - 1
 FIRST_INCLUDING_STATE = 1 << INCLUDE_PLANE
 NONE, ONE, ALL = np.uint64(0), np.uint64(1), np.uint64(2**64 - 1)
 EVEN = np.uint64(0x5555555555555555)
+YES: Any = np.True_
+NO: Any = np.False_
+"""For kernels' arguments: a literal True or False would compile the callee once for each."""
 
 DIALS = np.dtype(
     [
@@ -102,7 +105,7 @@ def vote(automata: Words, bank: int, literals: Words) -> int:
     """The prediction: clauses for, less clauses against."""
     total = 0
     for first in range(0, automata.shape[3], 64):
-        total += _tally(outputs(automata, bank, first, literals, np.bool_(False)))
+        total += _tally(outputs(automata, bank, first, literals, NO))
     return total
 
 
@@ -111,14 +114,14 @@ def teach(automata: Words, dials: Row, bank: int, literals: Words, label: bool) 
     """One example's feedback to one bank, from the clauses' outputs as they are now."""
     total, firing = 0, NONE
     for first in range((automata.shape[3] - 1) // 64 * 64, -1, -64):  # backwards, to end with the first 64 in hand
-        firing = outputs(automata, bank, first, literals, np.bool_(True))
+        firing = outputs(automata, bank, first, literals, YES)
         total += _tally(firing)
     agreement = total if label else -total
     chance = (dials.threshold - max(agreement, -dials.threshold)) / (2 * dials.threshold)
     agreeing = EVEN if label else ~EVEN
     for first in range(0, automata.shape[3] if chance > 0 else 0, 64):
         if first:
-            firing = outputs(automata, bank, first, literals, np.bool_(True))
+            firing = outputs(automata, bank, first, literals, YES)
         chosen = _coins(dials, chance, _low_bits(automata.shape[3] - first, 64))
         for word in range(len(literals)):
             true_literals, in_use = literals[word], _in_use(dials, word)
@@ -126,20 +129,20 @@ def teach(automata: Words, dials: Row, bank: int, literals: Words, label: bool) 
             while waiting:
                 index, waiting = _take_bit(waiting)
                 up, down = _type_one(dials, true_literals, in_use, firing >> index & ONE != NONE)
-                _move(automata, dials, (bank, word, first + np.int64(index)), up, down)
+                _move(automata, dials, (bank, word, first + int(np.int64(index))), up, down)
             waiting = chosen & ~agreeing & firing
             while waiting:
                 index, waiting = _take_bit(waiting)
                 up, down = _type_two(true_literals, in_use)
-                _move(automata, dials, (bank, word, first + np.int64(index)), up, down)
+                _move(automata, dials, (bank, word, first + int(np.int64(index))), up, down)
 
 
 @jit
 def teach_class(automata: Words, dials: Row, literals: Words, true_class: int) -> None:
     """With a bank for each class: the true one learns a 1, and a random other a 0."""
     other = draw(dials, len(automata) - 1)
-    teach(automata, dials, true_class, literals, np.bool_(True))
-    teach(automata, dials, other + (other >= true_class), literals, np.bool_(False))
+    teach(automata, dials, true_class, literals, YES)
+    teach(automata, dials, other + (other >= true_class), literals, NO)
 
 
 @jit
@@ -165,7 +168,7 @@ def _type_two(literals: Word, in_use: Word) -> tuple[Word, Word]:
 @jit
 def _take_bit(bits: Word) -> tuple[Word, Word]:
     """The place of the lowest set bit, and the other bits."""
-    return np.uint64(trailing_zeros(bits)), bits & bits - ONE
+    return np.uint64(trailing_zeros(bits)), bits & bits - ONE  # type: ignore[call-arg]
 
 
 @jit

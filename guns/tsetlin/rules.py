@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,7 +11,7 @@ from ...royale.jit import jit
 from ..scene import Rows
 from .gun import MachineGun
 from .inputs import READINGS
-from .machine import INCLUDE_PLANE, INPUTS_A_WORD, ONE, Words, literal_bit, outputs
+from .machine import INCLUDE_PLANE, INPUTS_A_WORD, NO, ONE, Words, literal_bit, outputs
 
 
 @dataclass(frozen=True)
@@ -46,16 +47,16 @@ def rules(gun: MachineGun) -> list[Rule]:
     literals, labels = gun.lessons.literals[:taught], gun.lessons.labels[:taught]
     counts = {label: firing_counts(gun, literals[labels == label]) for label in np.unique(labels).tolist()}
     totals = Counter(labels.tolist())
-    found: Counter[tuple[str, str, float, float, float]] = Counter()
+    found: Counter[tuple[Any, ...]] = Counter()
     for bank, meanings in enumerate(gun.meanings):
-        sides = ([bank], [c for c in counts if c != bank]) if gun.multi_class else ([2 * bank + 1], [2 * bank])
+        sides = ([bank], counts.keys() - {bank}) if gun.multi_class else ([2 * bank + 1], [2 * bank])
         results = [sum(totals[label] for label in side) for side in sides]
         for clause, included in enumerate(gun.machine.automata[bank, INCLUDE_PLANE].T):
             fired = [sum(int(counts[label][bank, clause]) for label in side if label in counts) for side in sides]
             if sum(fired):
                 own = clause % 2
                 shares = sum(fired) / sum(results), fired[own] / sum(fired), results[own] / sum(results)
-                found[condition(gun.senses.inputs, included), meanings[own], *(100 * s for s in shares)] += 1  # type: ignore[index]
+                found[condition(gun.senses.inputs, included), meanings[own], *(100 * s for s in shares)] += 1
     merged = (Rule(when, then, clauses, *shares) for (when, then, *shares), clauses in found.items())
     return sorted(merged, key=lambda rule: -rule.strength)
 
@@ -67,7 +68,7 @@ def condition(inputs: Rows, included: Words) -> str:
         above, at_most = (
             [
                 inputs["threshold"][index]
-                for index in np.flatnonzero(inputs["reading"] == reading)
+                for index in np.flatnonzero(inputs["reading"] == reading).tolist()
                 if int(included[index // INPUTS_A_WORD]) & int(literal_bit(index, value))
             ]
             for value in (True, False)
@@ -85,6 +86,6 @@ def _count_firing(automata: Words, literals: Words, counts: NDArray[np.int64]) -
     for example in range(len(literals)):
         for bank in range(len(automata)):
             for first in range(0, automata.shape[3], 64):
-                firing = outputs(automata, bank, first, literals[example], np.bool_(False))
+                firing = outputs(automata, bank, first, literals[example], NO)
                 for index in range(min(automata.shape[3] - first, 64)):
                     counts[bank, first + index] += np.int64(firing >> np.uint64(index) & ONE)

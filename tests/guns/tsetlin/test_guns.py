@@ -191,9 +191,9 @@ def test_bad_settings_are_refused(name, settings, message):
         gun_class(name).Settings.model_validate(settings)
 
 
-def live_hits(opponent):
+def live_hits(opponent, **setup):
     brain = Brain(load_settings("only:tsetlin", ["rack.guns=[tsetlin,linear]", "rack.virtual=true"]), 0)
-    play_match([brain, SPARRING[opponent](0)], GameSetup(number_of_rounds=3), 0)
+    play_match([brain, SPARRING[opponent](0)], GameSetup(number_of_rounds=3, **setup), 0)
     (rack,) = brain.gunner.armoury.racks.values()
     assert rack.trace_misses == 0 < rack.tally["samples"].min()
     return rack.tally["hits"].sum(axis=1), rack.aims_at_launch["angle"].swapaxes(0, 1)
@@ -208,3 +208,8 @@ def test_live_against_the_linear_bot_tsetlin_parts_from_the_linear_gun():
 def test_live_against_the_duck_tsetlin_hits_as_often_as_linear():
     hits, _ = live_hits("sitting-duck")
     assert hits[0] == hits[1] > 0
+
+
+def test_live_in_the_largest_arena_no_result_loses_its_trace():
+    hits, _ = live_hits("linear", arena_width=5000, arena_height=5000)
+    assert hits.all()
