@@ -9,9 +9,10 @@ from ..guns.rack import Rack
 from ..royale.events import ScannedBotEvent
 from ..royale.geometry import bearing, relative_angle
 from ..royale.messages import GameStartedEventForBot, TickEventForBot
-from ..royale.rules import COLLISION_DAMAGE, MAX_GUN_TURN, MIN_POWER
+from ..royale.rules import COLLISION_DAMAGE, MAX_GUN_TURN, MIN_POWER, bullet_speed
 from .gunner import Parry, Shot
 from .melee import MinimumRisk
+from .mirror import MirrorWatch
 from .settings import BotSettings
 from .steering import clear_of_walls, head_for
 from .surf.shield import Shield
@@ -43,6 +44,7 @@ class Driver:
         self._rng = rng
         self._arena = float(start.game_setup.arena_width), float(start.game_setup.arena_height)
         self._melee = MinimumRisk(settings.melee, start.game_setup, rng)
+        self._mirror = MirrorWatch(start.game_setup)
         self._duels: dict[int, tuple[Surfer, Shield]] = {}
         self._advancing_speed = 0.0
 
@@ -60,6 +62,7 @@ class Driver:
         lookout = self.surfer.lookout
         lookout.observe(tick, enemy)
         self._note_advance(tick, enemy)
+        self._mirror.observe(tick.turn_number, me.x, me.y, enemy.x, enemy.y)
         shielding = self._settings.surf.shield and shield.holds(tick, enemy, self._advancing_speed)
         if enemy.energy < MIN_POWER and me.energy > 2 * COLLISION_DAMAGE and not lookout.threats:
             self.rest = "ramming"  # for the larger bonus
@@ -80,6 +83,8 @@ class Driver:
 
     def refine(self, rack: Rack, gun: int, shot: Shot, hit_worth: float) -> float:
         """The angle at which a shot is worth most, counting both its chance to hit and the shadows that it casts."""
+        if self.surfer and self._surfing and self._mirror.mirrored:
+            return self._mirror.aim(self.surfer.path, bullet_speed(shot.power))
         if not (self.surfer and self._surfing and self._settings.surf.shadow_worth):
             return shot.angle
         sight, wait = rack.scene.bearing, max(int(rack.scene.turns_to_shot), 1)

@@ -22,8 +22,8 @@ SPAN = 1.2
 BIN_WIDTH = 2 * SPAN / BINS
 
 SHOTS, DODGES, VISITS = range(3)
-"""The memories: enemy bullets that showed their angle, where we were as its bullets passed, and as any wave did."""
-CAPACITIES = (4096, 8192, 24576)
+"""The memories: enemy bullets that showed their angle, where we were as its bullets passed, and as every other wave did."""
+CAPACITIES = (2048, 4096, 12288)
 OUTCOME = np.dtype([("factor", "f4"), ("share_of_reach", "f4")], align=True)
 
 
@@ -42,13 +42,13 @@ ESTIMATORS = (
     Estimator(SHOTS, 8, 0.06, False, _SEGMENTS | {"since_braking": 1.5, "clock": 0.05}),
     Estimator(SHOTS, 12, 0.12, True, _RICH | {"clock": 0.1}),
     Estimator(SHOTS, 6, 0.10, False, {"lateral": 2.0, "flight": 1.0, "reach_ahead": 1.0, "clock": 2.0}),
-    Estimator(SHOTS, 80, 0.16, False, {"lateral": 2.0, "flight": 1.0, "reach_ahead": 1.5, "clock": 0.02}),
+    Estimator(SHOTS, 60, 0.16, False, {"lateral": 2.0, "flight": 1.0, "reach_ahead": 1.5, "clock": 0.02}),
     Estimator(DODGES, 30, 1.3, True, _RICH | {"clock": 0.03}),
     Estimator(DODGES, 8, 1.3, True, _RICH | {"clock": 1.5}),
     Estimator(DODGES, 24, 1.3, False, {"lateral": 3.0, "distance": 2.0, "acceleration": 1.0, "clock": 1.5}),
-    Estimator(VISITS, 160, 1.0, False, _SEGMENTS | {"since_braking": 1.0}),
-    Estimator(VISITS, 100, 1.3, True, _RICH | {"moved_20": 1.0, "from_shot": 1.0, "since_speed_change": 1.0}),
-    Estimator(VISITS, 40, 1.3, True, _RICH | {"from_shot": 1.5, "clock": 1.0}),
+    Estimator(VISITS, 80, 1.0, False, _SEGMENTS | {"since_braking": 1.0}),
+    Estimator(VISITS, 50, 1.3, True, _RICH | {"moved_20": 1.0, "from_shot": 1.0, "since_speed_change": 1.0}),
+    Estimator(VISITS, 20, 1.3, True, _RICH | {"from_shot": 1.5, "clock": 1.0}),
 )
 _MEMORY, _NEIGHBOURS, _WIDTH, _BY_REACH = (np.array(column) for column in list(zip(*ESTIMATORS, strict=True))[:4])
 _WEIGHTS = np.array([[each.weights.get(name, 0.0) for name in SITUATION] for each in ESTIMATORS], np.float32)

@@ -109,7 +109,7 @@ class Lookout:
             self._forget_expected()
 
         visits, dodges = pursuit.observe(tick.round_number, turn, enemy, self._detector.gun_heat, tick.bot_state)
-        if visits:
+        if visits and turn % 2:  # one wave is much like the next
             _remember_passed(self._memories[VISITS], self._situations, pursuit.passing[0, :visits])
         if dodges:
             self._learn_from_passed(pursuit.passing[1, :dodges])
@@ -141,7 +141,7 @@ class Lookout:
         self.shots += 1
         self.shots_this_round += 1
         slot = self.pursuit.add_bullet(turn, self.shots, power, 0.0)
-        foreseen = slot == self.expected and abs(power - self.power) < SAME_POWER
+        foreseen = slot == self.expected >= 0 and abs(power - self.power) < SAME_POWER
         self._forget_expected()
         self.power = self._powers[0] = power
         if slot >= 0:

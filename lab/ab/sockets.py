@@ -19,7 +19,7 @@ MOST_SKIPPED_SHARE = 0.01
 
 def play_over_sockets(fixture: Fixture, sides: Sequence[Player | OutsideBot], setup: GameSetup) -> MatchResult:
     """Raises `GunrackError` unless both bots played the whole battle."""
-    result = asyncio.run(run_battle(list(map(_entrant, sides)), setup, fixture.seed, fixture.venue.server))
+    result = asyncio.run(run_battle(list(map(entrant, sides)), setup, fixture.seed, fixture.venue.server))
     for player, left, skipped, output in zip(result.players, result.left, result.skipped, result.outputs, strict=True):
         if isinstance(output, GameReport):
             skipped = output.skipped
@@ -34,7 +34,7 @@ def play_over_sockets(fixture: Fixture, sides: Sequence[Player | OutsideBot], se
     return result
 
 
-def _entrant(side: Player | OutsideBot) -> Contender | Guest:
+def entrant(side: Player | OutsideBot) -> Contender | Guest:
     if isinstance(side, OutsideBot):
         return Contender(side.name, side.command, side.folder)
 
