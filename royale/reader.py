@@ -142,7 +142,7 @@ class Recording:
         if arena is None:
             raise lines.error("the game-start line is missing, so the arena's size is unknown; give --arena WxH")
         self.setup = GameSetup(arena_width=arena[0], arena_height=arena[1])
-        tick = first.tick if type(first) is Turn else first
+        tick: Any = first.tick if type(first) is Turn else first
         if type(first) is Turn:
             events = (e for m in itertools.chain([first], messages) if type(m) is Turn for e in m.tick.events)
             my_id = next((event.scanned_by_bot_id for event in events if type(event) is ScannedBotEvent), 0)

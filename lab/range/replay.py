@@ -10,10 +10,13 @@ from ...guns.armoury import Armoury
 from ...guns.rack import Rack
 from ...guns.settings import GunnerySettings
 from ...royale.errors import GunrackError
+from ...royale.events import Wire
 from ...royale.messages import TickEventForBot
 from ...royale.observer import BotStateWithId, TickEventForObserver
 from ...royale.reader import Recording
 from ...royale.recording import Turn
+
+READ_AHEAD = 16
 
 
 @dataclass(slots=True)
@@ -70,8 +73,14 @@ class Replay:
     def __iter__(self) -> Iterator[Step]:
         return self._own_steps(self._armoury) if self._armoury else self._observed_steps()
 
+    def _messages(self) -> Iterator[Wire]:
+        """Parsed a few at a time, so that the parser and the guns evict each other from the CPU's caches less."""
+        messages = iter(self.recording)
+        while batch := list(itertools.islice(messages, READ_AHEAD)):
+            yield from batch
+
     def _own_steps(self, armoury: Armoury) -> Iterator[Step]:
-        for turn in self.recording:
+        for turn in self._messages():
             if type(turn) is Turn:
                 armoury.observe(turn.tick)
                 armoury.aim(armoury.next_position(turn.tick, turn.intent.target_speed))
@@ -81,7 +90,7 @@ class Replay:
         feeds = [_ObserverFeed(target, rack) for target, rack in self.racks.items()]
         ticks = (
             (message, {tank.id: tank for tank in message.bot_states})
-            for message in self.recording
+            for message in self._messages()
             if type(message) is TickEventForObserver
         )
         for now, then in itertools.pairwise(itertools.chain(ticks, [None])):

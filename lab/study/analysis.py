@@ -62,7 +62,7 @@ def analyse(calibration: Calibration, test: Sequence[Battle], seed: int = 0) -> 
     names, rounds = calibration.names, Rounds.of_each(test)
     pooled: dict[str, Any] = {"samples": sum(len(battle.samples.waves) for battle in test), "rounds": rounds[0].count}
     each = [_about(battle) | _by_round(names, battle) for battle in test]
-    parts = {
+    parts: dict[str, list[Any]] = {
         "guns": _guns(names, test, rounds),
         "pairs": _pairs(calibration, test, rounds),
         "composites": _composites(calibration, test, rounds, generator(seed, "study")),
