@@ -44,7 +44,7 @@ class Driver:
         self._rng = rng
         self._arena = float(start.game_setup.arena_width), float(start.game_setup.arena_height)
         self._melee = MinimumRisk(settings.melee, start.game_setup, rng)
-        self._mirror = MirrorWatch(start.game_setup)
+        self.mirror = MirrorWatch(start.game_setup)
         self._duels: dict[int, tuple[Surfer, Shield]] = {}
         self._advancing_speed = 0.0
 
@@ -62,8 +62,9 @@ class Driver:
         lookout = self.surfer.lookout
         lookout.observe(tick, enemy)
         self._note_advance(tick, enemy)
-        self._mirror.observe(tick.turn_number, me.x, me.y, enemy.x, enemy.y)
+        self.mirror.observe(tick.turn_number, me.x, me.y, enemy.x, enemy.y)
         shielding = self._settings.surf.shield and shield.holds(tick, enemy, self._advancing_speed)
+        lookout.learning = not shielding
         if enemy.energy < MIN_POWER and me.energy > 2 * COLLISION_DAMAGE and not lookout.threats:
             self.rest = "ramming"  # for the larger bonus
             target_speed, turn_rate = head_for(me.direction, bearing(me.x, me.y, enemy.x, enemy.y))
@@ -83,8 +84,8 @@ class Driver:
 
     def refine(self, rack: Rack, gun: int, shot: Shot, hit_worth: float) -> float:
         """The angle at which a shot is worth most, counting both its chance to hit and the shadows that it casts."""
-        if self.surfer and self._surfing and self._mirror.mirrored:
-            return self._mirror.aim(self.surfer.path, bullet_speed(shot.power))
+        if self.surfer and self._surfing and self.mirror.mirrored:
+            return self.mirror.aim(self.surfer.path, bullet_speed(shot.power))
         if not (self.surfer and self._surfing and self._settings.surf.shadow_worth):
             return shot.angle
         sight, wait = rack.scene.bearing, max(int(rack.scene.turns_to_shot), 1)

@@ -66,6 +66,12 @@ def note_test(records: np.ndarray, curves: Singles, tested: Singles) -> None:
 
 
 @jit
+def gun_skill(records: np.ndarray, span: int) -> float:
+    """How often the enemy's bullets are where we or ours are, over how often blind ones would be."""
+    return float((records[span, CURVES].shots + 1) / (records[span, CURVES].tested + 1))
+
+
+@jit
 def fill_context(
     context: Singles, records: np.ndarray, memories: tuple[Memory, ...], situation: Singles, wave: Row
 ) -> None:
@@ -76,7 +82,7 @@ def fill_context(
     context[FROM_SHOT + 2] = math.log(1 + min(memories[DODGES].added[0], 3000)) / 4 - 1
     index = FROM_SHOT + 3
     for span in range(len(FORGETTING)):
-        overall = (records[span, CURVES].shots + 1) / (records[span, CURVES].tested + 1)
+        overall = gun_skill(records, span)
         for curve in range(CURVES):
             record = records[span, curve]
             context[index] = 2 * math.log((record.shots + 0.5) / (overall * record.tested + 0.5))

@@ -18,7 +18,7 @@ from ...royale.jit import jit
 from ...royale.messages import GameSetup, TickEventForBot
 from ...royale.rules import MIN_POWER, bullet_speed, next_position, project
 from ..shots import ShotDetector
-from .danger import CONTEXT, FORGETTING, RECORD, Network, blend, fill_context, note_shot, note_test
+from .danger import CONTEXT, FORGETTING, RECORD, Network, blend, fill_context, gun_skill, note_shot, note_test
 from .estimators import (
     BINS,
     CURVES,
@@ -76,6 +76,9 @@ class Lookout:
         self.contexts = np.zeros((slots, CONTEXT), np.float32)
         self.curves_in_use = np.ones((CURVES, 1), np.float32)
         self.sees_shadows = True
+        self.learning = True
+        """Off while we stand still on purpose: every gun hits then, which says nothing of how it leads."""
+        self.skill = 1.0
         self.on_passed: Callable[[int], None] | None = None
         """Called with the slot of each real wave that passes."""
 
@@ -166,7 +169,9 @@ class Lookout:
         _remember_passed(self._memories[DODGES], self._situations, passed)
         for wave in passed:
             slot = int(wave["slot"])
-            note_test(self._records, self.curves[slot], tested_bins(wave, self._bullets))
+            if self.learning:
+                note_test(self._records, self.curves[slot], tested_bins(wave, self._bullets))
+                self.skill = gun_skill(self._records, 0)
             if slot in self.threats:
                 self.threats.remove(slot)
             if self.on_passed:
@@ -209,13 +214,14 @@ class Lookout:
             return
         wave = self.waves[slot]
         factor = factor_of(wave, relative_angle(bullet.direction - wave["bearing"]))
-        remember(self._memories[SHOTS], self._situations[slot], factor)
-        note_shot(self._records, self.curves[slot], factor)
         self.threats.remove(slot)
         self.revealed.append((slot, bullet.direction, hit))
         self.changed = True
-        for other in self.threats:
-            self._judge(other)
+        if self.learning:
+            remember(self._memories[SHOTS], self._situations[slot], factor)
+            note_shot(self._records, self.curves[slot], factor)
+            for other in self.threats:
+                self._judge(other)
 
 
 @jit

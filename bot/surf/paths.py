@@ -38,6 +38,7 @@ FIELD = np.dtype(
         ("enemy_x", "f8"),
         ("enemy_y", "f8"),
         ("chase_speed", "f8"),  # at which the enemy is expected to come for us
+        ("enemy_skill", "f8"),  # its gun's, where 1 is a blind one's
         ("dead_stop", "?"),
         ("horizon", "i8"),  # turns planned
         ("nearness_cost", "f8"),

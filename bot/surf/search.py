@@ -87,7 +87,7 @@ def _standing_cost(field: Row, path: Rows) -> float:
         by_end = 1 / (1 + (min(y, field.height - y) / 70) ** 2)
         hemmed_in = field.corner_cost * by_side * by_end + field.wall_cost * (by_side + by_end)
         hemmed_in *= 1 + field.chase_speed  # with a rammer behind us, walls are traps
-        total += nearness * (1 + hemmed_in + nearness * nearness / 50)
+        total += nearness * (field.enemy_skill * (1 + hemmed_in) + nearness * nearness / 50)
         count += 1
     return field.nearness_cost * total / count
 
@@ -156,10 +156,13 @@ def shelter(
     waves, sums = watched
     saved = np.zeros(len(angles))
     bullet = np.zeros(1, BULLET)[0]
-    for threat in threats:
-        low, high = exposure(threat, path, field.horizon)
-        for index in range(len(angles)):
-            set_bullet(bullet, path[shot[0]].x, path[shot[0]].y, angles[index], shot[2], shot[1])
+    exposures = np.empty((len(threats), 2))
+    for place in range(len(threats)):
+        exposures[place, 0], exposures[place, 1] = exposure(threats[place], path, field.horizon)
+    for index in range(len(angles)):
+        set_bullet(bullet, path[shot[0]].x, path[shot[0]].y, angles[index], shot[2], shot[1])
+        for place in range(len(threats)):
+            threat, low, high = threats[place], exposures[place, 0], exposures[place, 1]
             shade_low, shade_high = shadow(bullet, waves[threat.slot])
             covered = danger_between(sums, threat.slot, threat.scale, max(low, shade_low), min(high, shade_high))
             saved[index] += threat.weight * covered

@@ -22,7 +22,7 @@ class SurfSettings(Settings):
     tries: int = Field(6, ge=1, le=5000, description="variations of the path tried in a quiet turn")
     tries_on_news: int = Field(30, ge=1, le=5000, description="and in a turn that brings a wave or a shadow")
     later_wave_weight: float = Field(0.8, gt=0, le=1, description="of each wave against the one before it")
-    nearness_cost: float = Field(0.15, ge=0, description="in hits, of standing 500 px from the enemy")
+    nearness_cost: float = Field(0.18, ge=0, description="in hits, of standing 500 px from a blind gun")
     corner_cost: float = Field(1.0, ge=0, description="added to that, as a share, in a corner")
     wall_cost: float = Field(0.05, ge=0, description="and by a wall")
     shield: bool = Field(True, description="shoot down the bullets of a gun whose aim can be foretold exactly")
@@ -73,7 +73,7 @@ class Surfer:
             (lookout.waves, lookout.sums, slots),
             (tick.turn_number, lookout.power, settings.later_wave_weight),
             (me.x, me.y, me.direction, me.speed),
-            (enemy.x, enemy.y, chase_speed),
+            (enemy.x, enemy.y, chase_speed, lookout.skill),
             dice,
         )
         self._braked_speed = abs(me.speed) - BRAKING
@@ -94,14 +94,14 @@ def _plan(
     watched: tuple[Rows, np.ndarray, np.ndarray],
     weighing: tuple[int, float, float],
     me: tuple[float, float, float, float],
-    enemy: tuple[float, float, float],
+    enemy: tuple[float, float, float, float],
     dice: np.ndarray,
 ) -> tuple[float, float]:
     fields, threats, paths = own
     waves, sums, slots = watched
     turn, usual_power, later_wave_weight = weighing
     field = fields[0]
-    field.enemy_x, field.enemy_y, field.chase_speed = enemy
+    field.enemy_x, field.enemy_y, field.chase_speed, field.enemy_skill = enemy
     horizon = int(LONGEST * field.chase_speed / MAX_SPEED)  # far enough to see that a corner is a trap
     weight = 1 / stake(usual_power)
     for index in range(len(slots)):

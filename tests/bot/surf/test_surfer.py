@@ -83,3 +83,16 @@ def test_the_compiled_network_gives_what_was_fitted():
     chances = np.zeros(BINS, "f4")
     blend(fitted_network(), context, curves, chances)
     assert chances == pytest.approx(np.exp(log_chances(fitted_network(), context[None], curves.T[None]))[0], abs=1e-4)
+
+
+def test_a_mirror_is_recognised_and_an_orbiter_is_not():
+    for enemy, expected in (("mirror", True), ("orbiter", False)):
+        brain = champion(*SURF)
+        mirrored = [brain.driver.mirror.mirrored for _ in turns_of([brain, SPARRING[enemy](1)], rounds=2)]
+        assert (np.mean(mirrored) > 0.5) if expected else not any(mirrored)
+
+
+def test_a_rammer_is_kept_at_a_distance():
+    ours, rammer = play_match([champion(*SURF), SPARRING["rammer"](1)], GameSetup(number_of_rounds=10), 1).players
+    assert ours.rounds_survived == 10
+    assert rammer.results.ram_damage < 60
