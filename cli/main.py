@@ -1,7 +1,6 @@
 """The `gunrack` command."""
 
 import importlib
-import importlib.util
 import sys
 
 import typer
@@ -20,11 +19,10 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-app.callback()(lambda: None)
-for _name in COMMANDS:
-    if importlib.util.find_spec(f"{__package__}.{_name}"):
-        _module = importlib.import_module(f"{__package__}.{_name}")
-        app.command(_name, cls=getattr(_module, "Command", None))(getattr(_module, _name.replace("range", "range_")))
+for name in COMMANDS:
+    module = importlib.import_module(f".{name}", __package__)
+    command = getattr(module, "range_" if name == "range" else name)
+    app.command(name, cls=getattr(module, "Command", None))(command)  # a command may parse its own arguments
 
 
 def main() -> None:
