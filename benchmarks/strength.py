@@ -1,7 +1,6 @@
 """A bot's share against each opponent, on the official server or the embedded one: 800 x 600, 30 ms a turn."""
 
 import argparse
-import asyncio
 import contextlib
 import json
 import random

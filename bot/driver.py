@@ -8,7 +8,7 @@ import numpy as np
 from ..guns.rack import Rack
 from ..royale.events import ScannedBotEvent
 from ..royale.geometry import bearing, relative_angle
-from ..royale.messages import GameStartedEventForBot, TickEventForBot
+from ..royale.messages import BotState, GameStartedEventForBot, TickEventForBot
 from ..royale.rules import COLLISION_DAMAGE, MAX_GUN_TURN, MIN_POWER, bullet_speed
 from .gunner import Parry, Shot
 from .melee import MinimumRisk
@@ -22,6 +22,8 @@ from .tracker import Tracker
 SWINGS = np.linspace(-0.999, 0.999, 57) * MAX_GUN_TURN
 """The turns of the gun at which a shot is tried for its shadows."""
 ADVANCE_MEMORY_TURNS = 20
+LOST_TURNS = 40
+SEARCHED_PIXELS = 250.0
 
 
 class Sketch(NamedTuple):
@@ -47,12 +49,15 @@ class Driver:
         self.mirror = MirrorWatch(start.game_setup)
         self._duels: dict[int, tuple[Surfer, Shield]] = {}
         self._advancing_speed = 0.0
+        self._sought = self._arena[0] / 2, self._arena[1] / 2
 
     def drive(self, tick: TickEventForBot, tracker: Tracker) -> tuple[float, float]:
         """This turn's target speed and turn rate."""
         me, enemy = tick.bot_state, tracker.target
         self._tick, self._surfing = tick, False
         self.surfer = self.rest = self.parry = None
+        if tick.turn_number - (enemy.turn_number if enemy else 0) > LOST_TURNS:
+            return self._search(me)
         if enemy is None or me.enemy_count != 1:
             return self._melee.drive(tick, tracker)
         if enemy.scanned_bot_id not in self._duels:
@@ -67,14 +72,23 @@ class Driver:
         lookout.learning = not shielding
         if enemy.energy < MIN_POWER and me.energy > 2 * COLLISION_DAMAGE and not lookout.threats:
             self.rest = "ramming"  # for the larger bonus
-            target_speed, turn_rate = head_for(me.direction, bearing(me.x, me.y, enemy.x, enemy.y))
-            return clear_of_walls(me.x, me.y, me.direction, me.speed, target_speed, self._arena), turn_rate
+            return self._drive_to(me, enemy.x, enemy.y)
         if shielding:
             intent = shield.drive(tick, enemy)
             self.rest, self.parry = "shielding" if shield.needs_gun else None, shield.parry
             return intent
         self._surfing = True
         return self.surfer.drive(tick, enemy, self._advancing_speed)
+
+    def _search(self, me: BotState) -> tuple[float, float]:
+        """In an arena wider than the radar's range, cross it at random until somebody shows."""
+        if math.dist(self._sought, (me.x, me.y)) < SEARCHED_PIXELS:
+            self._sought = tuple(self._rng.uniform(0.1, 0.9, 2) * self._arena)
+        return self._drive_to(me, *self._sought)
+
+    def _drive_to(self, me: BotState, x: float, y: float) -> tuple[float, float]:
+        target_speed, turn_rate = head_for(me.direction, bearing(me.x, me.y, x, y))
+        return clear_of_walls(me.x, me.y, me.direction, me.speed, target_speed, self._arena), turn_rate
 
     def _note_advance(self, tick: TickEventForBot, enemy: ScannedBotEvent) -> None:
         me = tick.bot_state

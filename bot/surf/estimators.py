@@ -22,7 +22,7 @@ SPAN = 1.2
 BIN_WIDTH = 2 * SPAN / BINS
 
 SHOTS, DODGES, VISITS = range(3)
-"""The memories: enemy bullets that showed their angle, where we were as its bullets passed, and as every other wave did."""
+"""The memories: enemy bullets that showed their angle, and where we were as real waves, or any waves, passed."""
 CAPACITIES = (2048, 4096, 12288)
 OUTCOME = np.dtype([("factor", "f4"), ("share_of_reach", "f4")], align=True)
 

@@ -146,6 +146,7 @@ class Lookout:
         slot = self.pursuit.add_bullet(turn, self.shots, power, 0.0)
         foreseen = slot == self.expected >= 0 and abs(power - self.power) < SAME_POWER
         self._forget_expected()
+        self.threats = [other for other in self.threats if self.waves[other]["live"]]  # a long blindness drops waves
         self.power = self._powers[0] = power
         if slot >= 0:
             self.threats.append(slot)

@@ -16,6 +16,7 @@ SHORTEST = 24
 MOST_THREATS = 6
 STANDING_CHECK_TURNS = 4
 USUAL_DISTANCE = 500.0
+FAR_ENOUGH = 850.0
 
 THREAT = np.dtype(
     [
@@ -82,7 +83,8 @@ def _standing_cost(field: Row, path: Rows) -> float:
         distance = max(length(x - enemy_x, y - enemy_y), 1.0)
         chased = min(field.chase_speed * STANDING_CHECK_TURNS, max(distance - 2 * TANK_RADIUS, 0.0))
         enemy_x, enemy_y = enemy_x + (x - enemy_x) * chased / distance, enemy_y + (y - enemy_y) * chased / distance
-        nearness = USUAL_DISTANCE / max(distance - chased, TANK_RADIUS)
+        distance = min(distance - chased, FAR_ENOUGH**2 / distance)  # further is no better: the radar would lose it
+        nearness = USUAL_DISTANCE / max(distance, TANK_RADIUS)
         by_side = 1 / (1 + (min(x, field.width - x) / 70) ** 2)
         by_end = 1 / (1 + (min(y, field.height - y) / 70) ** 2)
         hemmed_in = field.corner_cost * by_side * by_end + field.wall_cost * (by_side + by_end)

@@ -59,6 +59,6 @@ def test_every_shot_is_seen_and_no_other_loss_of_energy_is_taken_for_one(enemy, 
 
 
 def test_inactivity_is_not_taken_for_shots_of_the_least_power():
-    seen, fired, kinds = compare([Watcher(), Turret(scatter=180, power=0.1)], rounds=1, max_inactivity_turns=20)
+    seen, fired, _ = compare([Watcher(), Turret(scatter=180, power=0.1)], rounds=1, max_inactivity_turns=20)
     assert len(fired) > 15
     assert seen == pytest.approx(fired)

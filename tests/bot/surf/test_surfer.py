@@ -61,13 +61,10 @@ def test_surfing_is_hit_less_than_half_as_often_as_orbiting():
 
 
 def test_a_spent_enemy_is_rammed_for_the_larger_bonus():
-    spendthrift = Turret(scatter=180, power=0.99999)
-    brain = champion(
-        "surf.shield=false", "rack.guns=[head-on]", "policy.gun=head-on", "firepower.kind=fixed", "firepower.fixed=0.1"
-    )
-    for game, tick in turns_of([brain, spendthrift]):
+    brain = champion(*SURF)
+    for game, tick in turns_of([brain, Turret()]):
         if tick.turn_number == 5:
-            game.tanks["energy"][1] = 1.0
+            game.tanks["energy"][1] = 0.05
     assert any(isinstance(event, BotHitBotEvent) and event.rammed for event in tick.events)
     assert game.alive == [0]
 
@@ -96,3 +93,11 @@ def test_a_rammer_is_kept_at_a_distance():
     ours, rammer = play_match([champion(*SURF), SPARRING["rammer"](1)], GameSetup(number_of_rounds=10), 1).players
     assert ours.rounds_survived == 10
     assert rammer.results.ram_damage < 60
+
+
+def test_an_enemy_beyond_the_radar_is_sought_out_and_beaten():
+    poses = [(300, 300, 0), (3700, 3500, 0)]
+    players = [champion(*CHEAP_GUN), SPARRING["sitting-duck"](1)]
+    *_, (game, _) = turns_of(players, poses=poses, arena_width=4000, arena_height=4000, max_inactivity_turns=5000)
+    assert game.alive == [0]
+    assert game.scoreboard.results()[0].bullet_damage > 90
