@@ -20,6 +20,8 @@ class Brain:
 
     def start_game(self, start: GameStartedEventForBot) -> None:
         setup = start.game_setup
+        for part in ("gunner", "driver", "movement"):  # first, or two games' memories would be held at once
+            vars(self).pop(part, None)
         self.tracker = Tracker(start)
         self.gunner = Gunner(self.settings, start, self.seed)
         rng = generator(self.seed, "movement")
