@@ -12,6 +12,7 @@ from gunrack.lab.study.conduct import conduct
 from gunrack.lab.study.page import study_page
 
 PAGE = Path(__file__).resolve().parent.parent / "docs" / "study.md"
+FIRST_MOVING_ROUND = 3  # DrussGT opens these battles by standing still
 GENERATED = re.compile(r"(?<=<!-- generated -->\n).*(?=<!-- end -->)", re.DOTALL)
 
 
@@ -20,7 +21,7 @@ def markdown(table: tables.Table) -> str:
     return "\n".join(f"| {' | '.join(row)} |" for row in (table.columns, rule, *table.rows))
 
 
-def figures(document: dict[str, Any]) -> str:
+def figures(document: dict[str, Any], later: dict[str, Any]) -> str:
     pooled, battles = document["pooled"], document["test"]
     arms = [
         [
@@ -46,6 +47,9 @@ def figures(document: dict[str, Any]) -> str:
     ]
     if pairs := [pair for pair in pooled["pairs"] if pair["complementary"]]:
         blocks += ["Complementary pairs:", markdown(tables.pair_table(pairs))]
+    blocks += [f"With `--from-round {FIRST_MOVING_ROUND}`:", markdown(tables.verdict_table(later["pooled"]))]
+    blocks += [markdown(tables.composite_table(later["pooled"]))]
+    blocks += [line for line in later["verdicts"] if line.startswith("Complementary")]
     return "\n\n".join(blocks) + "\n"
 
 
@@ -57,7 +61,10 @@ if __name__ == "__main__":
     options = parser.parse_args()
     train, test = (plan([options.battles / side], target="DrussGT") for side in ("train", "test"))
     document = conduct(train, test, options.workers)
-    PAGE.write_text(GENERATED.sub(lambda _: figures(document), PAGE.read_text(encoding="utf-8")), encoding="utf-8")
+    later = conduct(train, test, options.workers, from_round=FIRST_MOVING_ROUND)
+    PAGE.write_text(
+        GENERATED.sub(lambda _: figures(document, later), PAGE.read_text(encoding="utf-8")), encoding="utf-8"
+    )
     if options.html:
         study_page(document).write(options.html)
     print("\n".join(document["verdicts"]))

@@ -37,6 +37,9 @@ def study(
     guns: GunsOption = None,
     overrides: SetOption = None,
     html: Annotated[Path | None, typer.Option("--html", metavar="OUT", help="Write the study as a page.")] = None,
+    from_round: Annotated[
+        int, typer.Option("--from-round", min=1, help="Judge from this round on. Guns still learn from earlier ones.")
+    ] = 1,
     arena: ArenaOption = None,
     seed: ReplaySeedOption = None,
     workers: WorkersOption = None,
@@ -55,7 +58,7 @@ def study(
         plan(paths, target, parse_guns(guns), overrides or (), parse_arena(arena), seed) for paths in (train, test)
     )
     with progress("replaying", len(train_jobs) + len(test_jobs)) as update:
-        document = conduct(train_jobs, test_jobs, workers or usable_cores(), update, seed or 0)
+        document = conduct(train_jobs, test_jobs, workers or usable_cores(), update, seed or 0, from_round)
     for line in document["notes"]:
         note(f"note: {line}")
     if as_json:

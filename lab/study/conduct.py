@@ -26,9 +26,17 @@ from .verdicts import verdicts
 
 
 def conduct(
-    train: Sequence[Job], test: Sequence[Job], workers: int = 1, progress: Progress = lambda _: None, seed: int = 0
+    train: Sequence[Job],
+    test: Sequence[Job],
+    workers: int = 1,
+    progress: Progress = lambda _: None,
+    seed: int = 0,
+    from_round: int = 1,
 ) -> dict[str, Any]:
-    """The document that `gunrack study --json` prints. `seed` is the shuffles'."""
+    """The document that `gunrack study --json` prints. `seed` is the shuffles'.
+
+    The guns learn from the rounds before `from_round`, but their samples are left out.
+    """
     classes = _the_one_rack([*train, *test])
     names = [gun.name for gun in classes]
     spread = [index for index, gun in enumerate(classes) if gun.has_distribution]
@@ -36,7 +44,7 @@ def conduct(
         *({job.path: opening_marks(Recording(job.path, job.arena)) for job in jobs} for jobs in (train, test))
     )
 
-    trained = run(train, functools.partial(_Gatherer, [], [], seed), workers, progress)
+    trained = run(train, functools.partial(_Gatherer, [], [], seed, from_round), workers, progress)
     training_battles = _battles(trained, "--train")
     started = time.process_time()
     calibration = calibrate(names, training_battles, spread)
@@ -45,7 +53,9 @@ def conduct(
     # Distributions are too large to keep, so the arms that cast them vote during the replay.
     arms = [arm for arm in calibration.arms if arm.whole_distributions]
     spread = spread if arms else []
-    tested = run(test, functools.partial(_Gatherer, arms, spread, seed), workers, progress, distributions=bool(arms))
+    tested = run(
+        test, functools.partial(_Gatherer, arms, spread, seed, from_round), workers, progress, distributions=bool(arms)
+    )
     _refuse_overlap(_marks(trained), _marks(tested))
     test_battles = _battles(tested, "--test")
     started = time.process_time()
@@ -59,8 +69,10 @@ def conduct(
 
 
 class _Gatherer(Keeper):
-    def __init__(self, arms: list[Arm], spread: list[int], seed: int, path: Path, target: str, rack: Rack) -> None:
-        self.spread = spread
+    def __init__(
+        self, arms: list[Arm], spread: list[int], seed: int, from_round: int, path: Path, target: str, rack: Rack
+    ) -> None:
+        self.spread, self._from_round = spread, from_round
         self.batches = [Samples.empty(len(rack.names))]
         self.cast: dict[str, list[Hits]] = {arm.name: [] for arm in arms}
         self.marks: Marks = set()
@@ -76,9 +88,11 @@ class _Gatherer(Keeper):
             self._round = step.tick.round_number
 
     def take(self, samples: Samples, distributions: Distributions) -> None:
-        self.batches.append(Samples(samples.waves.copy(), samples.results.copy()))
+        start = np.searchsorted(samples.waves["round"], self._from_round)
+        samples = Samples(samples.waves[start:].copy(), samples.results[:, start:].copy())
+        self.batches.append(samples)
         for arm in self._arms:
-            self.cast[arm.name].append(cast(arm, samples, self._rng, distributions, self.spread))
+            self.cast[arm.name].append(cast(arm, samples, self._rng, distributions[start:], self.spread))
 
     def finish(self, rack: Rack) -> None:
         self._measure_clauses(rack)

@@ -70,6 +70,13 @@ def test_the_study_counts_what_the_range_does(folder, document):
     assert "share" not in document["pooled"]["guns"]["linear"]
 
 
+def test_from_a_later_round_the_guns_have_still_learnt_from_the_earlier_ones(folder, document):
+    train, test = (plan([path], guns=["knn", "guess-factor"]) for path in (EXAMPLES / "test", folder / "test"))
+    whole, later = document["test"][0]["by_round"], conduct(train, test, from_round=8)["test"][0]["by_round"]
+    assert later["round"] == [8, 9, 10]
+    assert later["hit_rate"]["knn"] == whole["hit_rate"]["knn"][-3:]
+
+
 def test_the_gate_takes_its_list_from_the_json(tmp_path):
     document = study([EXAMPLES / "train"], [EXAMPLES / "test"], ["linear", "knn"], target="DrussGT")
     (path := tmp_path / "study.json").write_text(json.dumps(document, allow_nan=False))
