@@ -44,7 +44,9 @@ def test_a_gun_that_aims_wide_loses_and_the_same_command_replays_nothing(inline,
 
 
 def test_set_changes_b_alone_when_the_arms_are_the_same_bot(inline, tmp_path):
-    (tmp_path / "mine.toml").write_text('extends = "orbit"\nrack.guns = ["linear"]')
+    (tmp_path / "mine.toml").write_text(
+        'extends = "orbit"\nrack.guns = ["linear"]\npolicy = {kind = "only", gun = "linear"}'
+    )
     ab("mine.toml", "mine.toml", "--set=orbit.distance=123", "--rounds=1", "--battles=1", "--results=r.jsonl")
     header = json.loads((tmp_path / "r.jsonl").read_text().splitlines()[0])["experiment"]
     assert [header[arm]["settings"]["orbit"]["distance"] == 123 for arm in "AB"] == [False, True]

@@ -20,7 +20,7 @@ def test_a_command_keeps_its_commas():
 
 
 def test_a_panel_files_bots_are_beside_it(tmp_path):
-    (tmp_path / "mine.toml").write_text('[rack]\nguns = ["linear"]')
+    (tmp_path / "mine.toml").write_text('[policy]\ngun = "linear"')
     (panel := tmp_path / "panel.toml").write_text('[bots]\nraiko = "cmd:./classic raiko.jar"\nold = "mine.toml"')
     found = find_opponents([str(panel)])
     assert (found["raiko"].command, found["raiko"].folder) == ("./classic raiko.jar", tmp_path.resolve())
