@@ -11,6 +11,8 @@ from ..scene import Row
 from .dense import Singles
 
 BINS = 64
+PRIOR, LEARNER, BROAD, SHARP, STRAIGHT, CURVED, EVIDENCE = range(7)
+"""The members' rows in a table of opinions. The networks give logits and the next four chances; the views follow."""
 SWEPT_RADIUS = TANK_RADIUS + 1.5
 """A moving tank is a slightly wider mark, since a bullet takes two or three ticks to pass it."""
 

@@ -6,23 +6,41 @@ import numpy as np
 
 from ...royale.geometry import bearing, escape_angle, length, relative_angle, room_ahead
 from ...royale.jit import jit
-from ...royale.rules import MAX_SPEED, TANK_RADIUS, bullet_speed, limit
+from ...royale.rules import DISABLED_BELOW_ENERGY, MAX_SPEED, TANK_RADIUS, bullet_speed, limit
+from ..accel import accel_meeting
 from ..circular import circular_meeting
 from ..lead import angle_to
 from ..linear import linear_meeting
 from ..scene import Row, Rows, past
 from ..waves import HIT_TARGET
+from .bins import BINS
 from .dense import Singles
 
 MOTION, HISTORY, WALLS, SHOOTER, BULLETS, HABITS = 0, 13, 32, 42, 52, 60
 """Where each group of a situation's numbers begins."""
-SITUATION = 66
-LINEAR, CIRCULAR = SITUATION, SITUATION + 1
-INPUTS = SITUATION + 6
+PLAIN = 66
+"""So many owe nothing to a fitted model. The dangers along the next two bullets' waves follow."""
+SOUNDINGS = 7
+SITUATION = PLAIN + 4 * SOUNDINGS
+LINEAR, CIRCULAR, ACCELERATING, BULLET_SPEED, FLIGHT, REACH_AHEAD, REACH_BEHIND = range(SITUATION, SITUATION + 7)
+INPUTS = SITUATION + 7
 """A situation, and then what depends on the bullet's speed."""
 
 HABIT_TICKS = 1500
 FOLLOWED_BULLETS = 8
+PASSING_TICKS = 2
+"""A wave this near no longer steers the target."""
+
+BULLET = np.dtype(
+    [
+        ("slot", "i8"),
+        ("round", "i8"),
+        ("turn", "i8"),
+        ("speed", "f8"),
+        ("dangers", "f4", (2, BINS)),  # how likely each bin is by the target's visits, and by our hits
+    ],
+    align=True,
+)
 
 DIARY = np.dtype(
     [
@@ -35,7 +53,6 @@ DIARY = np.dtype(
         ("last_leg", "i8"),  # ticks between the last two reversals
         ("leg_before", "i8"),
         ("shots", "i8"),
-        ("shot_scenes", "f8", (FOLLOWED_BULLETS, 6)),  # round, turn, x, y, bearing and bullet speed, in a ring
         ("hit_rate", "f8"),
         ("shots_passed", "i8"),
         ("habits", "f8", (5,)),
@@ -143,26 +160,50 @@ def _shooter(scene: Row, before: Row, out: Singles) -> None:
     out[6] = scene.shot_power - 1.2
     out[7] = _fading(max(scene.target_energy, 0.0), 20.0)
     out[8] = _fading(max(scene.shooter_energy, 0.0), 20.0)
-    out[9] = 2 * (scene.target_energy <= 0)
+    out[9] = 2 * (scene.target_energy < DISABLED_BELOW_ENERGY)
 
 
 @jit
-def _bullets(scene: Row, diary: Row, out: Singles) -> None:
+def _sound(bullet: Row, factor: float, reach: float, out: Singles) -> None:
+    """A wave's dangers at even steps from `reach` behind the target's `factor` to as far ahead, about their mean."""
+    for kind in range(2):
+        mean = 0.0
+        for place in range(SOUNDINGS):
+            index = int((factor + reach * (2 * place / (SOUNDINGS - 1) - 1) + 1) * BINS / 2)
+            out[kind * SOUNDINGS + place] = 3 * bullet.dangers[kind, max(0, min(BINS - 1, index))]
+            mean += out[kind * SOUNDINGS + place] / SOUNDINGS
+        for place in range(SOUNDINGS):
+            out[kind * SOUNDINGS + place] -= mean
+
+
+@jit
+def _bullets(scene: Row, at_launch: Rows, diary: Row, bullets: Rows, out: Singles, soundings: Singles) -> None:
     """The next two real bullets to arrive, which are the waves that a surfer is dodging now."""
-    for place in range(7):
+    for place in range(6):
         out[place] = 0
+    for place in range(4 * SOUNDINGS):
+        soundings[place] = 0
     flying = 0
     for shot in range(max(diary.shots - FOLLOWED_BULLETS, 0), diary.shots):
-        then = diary.shot_scenes[shot % FOLLOWED_BULLETS]
-        x, y, speed = then[2], then[3], then[5]
-        ticks_left = length(scene.target_x - x, scene.target_y - y) / speed - (scene.turn - then[1])
-        if then[0] == scene.round and ticks_left > 0:
-            if flying < 2:
-                offset = relative_angle(bearing(x, y, scene.target_x, scene.target_y) - then[4])
-                out[3 * flying] = 1
-                out[3 * flying + 1] = min(ticks_left, 40.0) / 8 - flying - 1
-                out[3 * flying + 2] = 2 * limit(offset * scene.orbit / escape_angle(speed), 1.2)
-            flying += 1
+        bullet = bullets[shot % FOLLOWED_BULLETS]
+        then = at_launch[bullet.slot]
+        distance = length(scene.target_x - then.shooter_x, scene.target_y - then.shooter_y)
+        ticks_left = distance / bullet.speed - (scene.turn - bullet.turn)
+        if bullet.round != scene.round or then.turn != bullet.turn or ticks_left <= PASSING_TICKS:
+            continue
+        if flying < 2:
+            offset = relative_angle(
+                bearing(then.shooter_x, then.shooter_y, scene.target_x, scene.target_y) - then.bearing
+            )
+            reach = scene.orbit * math.degrees(ticks_left * MAX_SPEED / distance)
+            escape = escape_angle(bullet.speed)
+            out[3 * flying] = 1
+            out[3 * flying + 1] = min(ticks_left, 40.0) / 8 - flying - 1
+            out[3 * flying + 2] = 2 * limit(offset * scene.orbit / escape, 1.2)
+            _sound(
+                bullet, offset * then.orbit / escape, reach * then.orbit / escape, soundings[2 * SOUNDINGS * flying :]
+            )
+        flying += 1
     out[6] = flying / 2 - 1
     out[7] = _fading(scene.step - diary.was_hit, 40.0)
 
@@ -184,24 +225,31 @@ def _habits(scene: Row, diary: Row, out: Singles) -> None:
 
 
 @jit
-def describe(diaries: Rows, state: Rows, track: Rows, at_launch: Rows, situations: Singles) -> int:
-    """File this tick's situation under its slot. Returns the slot of a real bullet first seen now, or -1."""
-    diary, scene, shot_slot = diaries[0], state[0], -1
-    for back in range(1, 3):
-        then = at_launch[scene.slot - back]
-        if scene.since_shot == 0 and then.round == scene.round and then.turn == scene.turn - 2:
-            shot_slot, shot = then.slot, diary.shot_scenes[diary.shots % FOLLOWED_BULLETS]
-            shot[0], shot[1], shot[2], shot[3] = then.round, then.turn, then.shooter_x, then.shooter_y
-            shot[4], shot[5] = then.bearing, bullet_speed(scene.shot_power)
-            diary.shots += 1
+def describe(diaries: Rows, bullets: Rows, state: Rows, track: Rows, at_launch: Rows, situations: Singles) -> None:
+    """File this tick's situation under its slot."""
+    diary, scene = diaries[0], state[0]
     out = situations[scene.slot]
     _motion(scene, track, out[MOTION:])
     _history(scene, track, diary, out[HISTORY:])
     _walls(scene, out[WALLS:])
     _shooter(scene, at_launch[scene.slot - 1], out[SHOOTER:])
-    _bullets(scene, diary, out[BULLETS:])
+    _bullets(scene, at_launch, diary, bullets, out[BULLETS:], out[PLAIN:])
     _habits(scene, diary, out[HABITS:])
-    return shot_slot
+
+
+@jit
+def note_bullet(diaries: Rows, bullets: Rows, state: Rows, at_launch: Rows) -> int:
+    """Follow a real bullet first seen now, if it was aimed at this target. Returns its place in `bullets`, or -1."""
+    diary, scene = diaries[0], state[0]
+    for back in range(1, 3):
+        then = at_launch[scene.slot - back]
+        if then.round == scene.round and then.turn == scene.turn - 2:
+            bullet = bullets[diary.shots % FOLLOWED_BULLETS]
+            bullet.slot, bullet.round, bullet.turn = then.slot, then.round, then.turn
+            bullet.speed = bullet_speed(scene.shot_power)
+            diary.shots += 1
+            return (diary.shots - 1) % FOLLOWED_BULLETS
+    return -1
 
 
 @jit
@@ -238,11 +286,11 @@ def describe_shot(scene: Row, situation: Singles, speed: float, inputs: Singles)
     """A network's inputs for a bullet of this speed."""
     for place in range(SITUATION):
         inputs[place] = situation[place]
-    scale = scene.orbit / escape_angle(speed)
-    inputs[LINEAR] = limit(relative_angle(angle_to(scene, linear_meeting(scene, speed)) - scene.bearing) * scale, 1.0)
-    circular = relative_angle(angle_to(scene, circular_meeting(scene, speed)) - scene.bearing)
-    inputs[CIRCULAR] = limit(circular * scale, 1.0)
-    inputs[SITUATION + 2] = (speed - 16) / 3
-    inputs[SITUATION + 3] = 4 * _fading(scene.distance / speed, 28.0)
-    inputs[SITUATION + 4] = 4 * _reach(scene, speed, scene.orbit) - 3
-    inputs[SITUATION + 5] = 4 * _reach(scene, speed, -scene.orbit) - 3
+    meetings = linear_meeting(scene, speed), circular_meeting(scene, speed), accel_meeting(scene, speed)
+    for place, meeting in enumerate(meetings):
+        offset = relative_angle(angle_to(scene, meeting) - scene.bearing)
+        inputs[LINEAR + place] = limit(offset * scene.orbit / escape_angle(speed), 1.0)
+    inputs[BULLET_SPEED] = (speed - 16) / 3
+    inputs[FLIGHT] = 4 * _fading(scene.distance / speed, 28.0)
+    inputs[REACH_AHEAD] = 4 * _reach(scene, speed, scene.orbit) - 3
+    inputs[REACH_BEHIND] = 4 * _reach(scene, speed, -scene.orbit) - 3

@@ -13,7 +13,7 @@ from .features import INPUTS, describe_shot
 Layers = tuple[Singles, Singles, Singles]
 HIDDEN = 96
 SIZES = (INPUTS, HIDDEN, HIDDEN, BINS)
-KEPT = 8192
+KEPT = 4096
 """Lessons of each kind, virtual and real, that can be gone over again."""
 LOW, HIGH = INPUTS, INPUTS + 1
 """A lesson is a shot's inputs, then the guess factors between which it would have hit."""
@@ -25,39 +25,41 @@ STUDY = np.dtype(
         ("rate", "f8"),
         ("real_rate", "f8"),
         ("settling_lessons", "f8"),
-        ("reviews", "i8"),
     ],
     align=True,
 )
 
 
 class LearnerSettings(config.Settings):
-    rate: float = Field(ge=0, le=0.005, description="step size on virtual waves")
-    real_rate: float = Field(ge=0, le=0.005, description="step size on the waves of real bullets")
-    settling_lessons: float = Field(20_000, ge=1, description="ticks after which steps are 30% shorter")
-    reviews: int = Field(1, ge=0, le=16, description="recent lessons studied for each new one")
+    rate: float = Field(8e-5, ge=0, le=0.002, description="step size on virtual waves")
+    real_rate: float = Field(2e-4, ge=0, le=0.002, description="step size on the waves of real bullets")
+    settling_lessons: float = Field(10_000, ge=1, description="virtual lessons after which steps are 30% shorter")
+    eager_ticks: int = Field(1500, ge=0, description="until then every tick brings a lesson, and later every third")
 
 
 class Learner:
     def __init__(self, settings: LearnerSettings, prior: Layers, rng: np.random.Generator) -> None:
         self.layers = tuple(layer.copy() for layer in prior)
-        self.units = np.zeros((6, HIDDEN), np.float32)
+        self.units = np.zeros((6, max(SIZES)), np.float32)
         self._lessons = np.zeros((2, KEPT, INPUTS + 2), np.float32)
         self._study = np.zeros(1, STUDY)
         self._study["random"] = rng.integers(1, 2**31 - 1)
-        for name, value in settings:
-            self._study[name] = value
+        for name in ("rate", "real_rate", "settling_lessons"):
+            self._study[name] = getattr(settings, name)
+        self._ticks = -settings.eager_ticks
 
     def learn(self, at_launch: Rows, situations: Singles, waves: Rows, real: int) -> None:
-        _learn(self._study, self.layers, self.units, self._lessons[real], at_launch, situations, waves, real)
+        self._ticks += 1 - real
+        if real or self._ticks < 0 or self._ticks % 3 == 0:  # neighbouring ticks teach much the same
+            _learn(self._study, self.layers, self.units, self._lessons[real], at_launch, situations, waves, real)
 
 
 @jit
 def predict(layers: Layers, inputs: Singles, units: Singles, logits: Singles) -> None:
-    rectify = len(inputs) > 0  # a literal would compile `dense` once for each value
+    rectify = np.bool_(True)  # a literal would compile `dense` once for each value
     dense(inputs, layers[0], units[0], rectify)
     dense(units[0], layers[1], units[1], rectify)
-    dense(units[1], layers[2], logits, not rectify)
+    dense(units[1], layers[2], logits, np.bool_(False))
 
 
 @jit
@@ -66,7 +68,7 @@ def _study_lesson(layers: Layers, units: Singles, lesson: Singles, rate: float) 
     predict(layers, lesson, units, errors)
     for index in range(BINS):
         errors[index] = chance_of(errors[index])
-    cover(errors, float(lesson[LOW]), float(lesson[HIGH]), -1.0)
+    cover(errors, np.float64(lesson[LOW]), np.float64(lesson[HIGH]), -1.0)
     descend(units[1], layers[2], errors, units[3], rate)
     descend(units[0], layers[1], units[3], units[4], rate)
     descend(lesson, layers[0], units[4], units[5], rate)
@@ -89,7 +91,7 @@ def _learn(
     waves: Rows,
     real: int,
 ) -> None:
-    """Study one of a tick's waves, then go over some earlier ones."""
+    """Keep one of a tick's waves, study it at once if it is real, and go over a recent one."""
     plan, wave = study[0], waves[int(_uniform(study) * len(waves))]
     lesson = lessons[plan.lessons[real] % KEPT]
     plan.lessons[real] += 1
@@ -98,6 +100,5 @@ def _learn(
     rate = (plan.real_rate if real else plan.rate) / (1 + plan.lessons[0] / plan.settling_lessons) ** 0.5
     if real:
         _study_lesson(layers, units, lesson, rate)
-    for _ in range(plan.reviews):
-        age = int(_uniform(study) ** 2 * min(plan.lessons[real], KEPT))
-        _study_lesson(layers, units, lessons[(plan.lessons[real] - 1 - age) % KEPT], rate)
+    age = int(_uniform(study) ** 2 * min(plan.lessons[real], KEPT))
+    _study_lesson(layers, units, lessons[(plan.lessons[real] - 1 - age) % KEPT], rate)

@@ -9,8 +9,8 @@ import numpy as np
 from ...royale.errors import GunrackError
 from .bins import BINS
 from .dense import Singles
-from .evidence import REMEMBERED, VIEW_KEY, VIEWS
-from .features import SITUATION
+from .evidence import RING, VIEW_KEY, VIEWS
+from .features import PLAIN
 from .learner import SIZES
 from .precedents import ENCODER_SIZES
 from .stack import CONTEXT, GATES, MEMBERS, UNITS
@@ -22,12 +22,13 @@ SHIPPED = Path(__file__).with_name("ace.npz")
 SHAPES = {
     **{
         f"{name}_{index}": (sizes[index] + 1, sizes[index + 1])
-        for name, sizes in (("prior", SIZES), ("orbital", ENCODER_SIZES), ("bodily", ENCODER_SIZES))
+        for name, sizes in (("prior", SIZES), ("precedents", ENCODER_SIZES))
         for index in range(len(sizes) - 1)
     },
-    "evidence_encoder": (SITUATION + 1, VIEWS * VIEW_KEY),
-    "evidence_fading": (VIEWS, REMEMBERED),
+    "evidence_encoder": (PLAIN + 1, VIEWS * VIEW_KEY),
+    "evidence_fading": (VIEWS, RING),
     "evidence_blur": (VIEWS, BINS + 1, BINS),
+    "evidence_say": (2, VIEWS),
     "mixing": (MEMBERS, UNITS),
     "gating": (CONTEXT + 1, GATES),
 }

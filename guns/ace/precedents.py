@@ -8,59 +8,51 @@ from ...royale.geometry import escape_angle, length
 from ...royale.jit import jit
 from ...royale.rules import TANK_RADIUS
 from ..neighbours import BLOCK, add_point, nearest, new_points
-from ..scene import TRACK_LENGTH, Row, Rows, past
-from .bins import cover, half_width, scale
+from ..scene import TRACK_LENGTH, Row, Rows, Scene, past
+from .bins import BROAD, SHARP, cover, half_width, scale
 from .dense import Singles, dense
-from .features import SITUATION
+from .features import PLAIN
 
 KEY = 12
-ENCODER_SIZES = (SITUATION, 32, KEY)
-TRAIL_LENGTH = 1 << 16
+ENCODER_SIZES = (PLAIN, 32, KEY)
+CAPACITY, NEIGHBOURS = 8192, 24
+TRAIL_LENGTH = 2 * CAPACITY
 SHARPENING = 3
 OFF_FIELD_PIXELS = 12.0
 """A replay that ends this far beyond a wall counts half."""
 
 PLACE = np.dtype([("x", "f4"), ("y", "f4"), ("run_start", "i8")], align=True)
-FRAME = np.dtype([("step", "i8"), ("x", "f4"), ("y", "f4"), ("mirror", "f4")], align=True)
-"""The axis along which a situation's future is measured."""
+FRAME = np.dtype([("step", "i8"), ("x", "f4"), ("y", "f4")], align=True)
+"""A past situation: its step on the trail, and the way that the target faced."""
 
 
 class Precedents:
-    """With `orbital`, a future is turned and mirrored to fit the line of sight; without, turned to fit the body."""
+    def __init__(self, encoder: tuple[Singles, Singles]) -> None:
+        self._encoder = encoder
+        self._points = new_points(KEY, CAPACITY)
+        self._frames = np.zeros(CAPACITY, FRAME)
+        self._trail = np.zeros(TRAIL_LENGTH, PLACE)
+        self._added, self._step = 0, -1
+        self._found = np.zeros(NEIGHBOURS, np.int64)
+        self._work = np.ones((4, max(NEIGHBOURS, ENCODER_SIZES[1])), np.float32)
 
-    def __init__(self, encoder: tuple[Singles, Singles], orbital: bool, capacity: int, neighbours: int) -> None:
-        self._encoder, self._orbital = encoder, orbital
-        self._points = new_points(KEY, capacity)
-        self._frames = np.zeros(capacity, FRAME)
-        self._added = 0
-        self._found = np.zeros(neighbours, np.int64)
-        self._work = np.ones((4, max(neighbours, ENCODER_SIZES[1])), np.float32)
+    def observe(self, scene: Scene) -> None:
+        self._step = _extend_trail(self._trail, scene.state, scene.track, self._step)
 
     def learn(self, at_launch: Rows, situations: Singles, waves: Rows) -> None:
         self._added = _add(
-            self._encoder,
-            self._points,
-            self._frames,
-            self._added,
-            self._work,
-            self._orbital,
-            at_launch,
-            situations,
-            waves,
+            self._encoder, self._points, self._frames, self._added, self._work, at_launch, situations, waves
         )
 
-    def opine(
-        self, scene: Rows, situation: Singles, trail: Rows, speeds: np.ndarray, opinions: Singles, member: int
-    ) -> float:
-        """Fill `member` of each speed's opinions, and the next with a sharper one. Returns the nearest's distance."""
+    def opine(self, then: Rows, situation: Singles, speeds: np.ndarray, opinions: Singles) -> float:
+        """Fill in `BROAD` and `SHARP` for each speed, in the scene `then[0]`. Returns the nearest one's distance."""
         count, least = _search(self._encoder, self._points, self._added, situation, self._found, self._work)
-        found, weights = self._found[:count], self._work[3]
-        _replay_all(scene, self._orbital, trail, self._frames, found, weights, speeds, opinions, member)
+        _replay_all(then, self._trail, self._frames, self._found[:count], self._work[3], speeds, opinions)
         return least
 
 
 @jit
-def extend_trail(trail: Rows, state: Rows, track: Rows, last_step: int) -> int:
+def _extend_trail(trail: Rows, state: Rows, track: Rows, last_step: int) -> int:
     """Copy the steps after `last_step` from the short track to the long trail."""
     scene = state[0]
     for step in range(max(last_step + 1, scene.step - TRACK_LENGTH + 1), scene.step + 1):
@@ -70,29 +62,26 @@ def extend_trail(trail: Rows, state: Rows, track: Rows, last_step: int) -> int:
 
 
 @jit
-def frame_of(scene: Row, orbital: bool) -> tuple[float, float, float]:
-    direction = math.radians(scene.bearing if orbital else scene.target_direction)
-    return math.cos(direction), math.sin(direction), scene.orbit if orbital else 1.0
+def facing(scene: Row) -> tuple[float, float]:
+    return math.cos(math.radians(scene.target_direction)), math.sin(math.radians(scene.target_direction))
 
 
 @jit
-def replay(
-    scene: Row, axis: tuple[float, float, float], trail: Rows, frame: Row, speed: float
-) -> tuple[float, float, float]:
+def replay(scene: Row, axis: tuple[float, float], trail: Rows, frame: Row, speed: float) -> tuple[float, float, float]:
     """Where, from the shooter, a bullet meets a target that does what followed `frame`; and how far to believe it."""
-    start = trail[frame.step % TRAIL_LENGTH]
+    start = trail[frame.step % len(trail)]
     ticks = scene.distance / speed + 0.5
     x = y = beyond = 0.0
     for _ in range(3):
         step = frame.step + int(ticks)
-        before, after = trail[step % TRAIL_LENGTH], trail[(step + 1) % TRAIL_LENGTH]
-        if step >= scene.step or after.run_start != start.run_start or scene.step - frame.step >= TRAIL_LENGTH - 4:
+        before, after = trail[step % len(trail)], trail[(step + 1) % len(trail)]
+        if step >= scene.step or after.run_start != start.run_start or scene.step - frame.step >= len(trail) - 4:
             return 1.0, 0.0, 0.0
         part = ticks - int(ticks)
         moved_x = before.x + (after.x - before.x) * part - start.x
         moved_y = before.y + (after.y - before.y) * part - start.y
         along = moved_x * frame.x + moved_y * frame.y
-        across = (moved_y * frame.x - moved_x * frame.y) * frame.mirror * axis[2]
+        across = moved_y * frame.x - moved_x * frame.y
         free_x = scene.target_x + along * axis[0] - across * axis[1]
         free_y = scene.target_y + along * axis[1] + across * axis[0]
         x = max(TANK_RADIUS, min(scene.width - TANK_RADIUS, free_x))
@@ -105,9 +94,8 @@ def replay(
 
 @jit
 def _encode(encoder: tuple[Singles, Singles], situation: Singles, work: Singles) -> Singles:
-    rectify = len(situation) > 0
-    dense(situation, encoder[0], work[1], rectify)
-    dense(work[1], encoder[1], work[2], not rectify)
+    dense(situation, encoder[0], work[1], np.bool_(True))
+    dense(work[1], encoder[1], work[2], np.bool_(False))
     return work[2][:KEY]
 
 
@@ -118,7 +106,6 @@ def _add(
     frames: Rows,
     added: int,
     work: Singles,
-    orbital: bool,
     at_launch: Rows,
     situations: Singles,
     waves: Rows,
@@ -128,7 +115,7 @@ def _add(
         if wave.bin == 0:
             frame = frames[add_point(points, added, _encode(encoder, situations[wave.slot], work))]
             frame.step = at_launch[wave.slot].step
-            frame.x, frame.y, frame.mirror = frame_of(at_launch[wave.slot], orbital)
+            frame.x, frame.y = facing(at_launch[wave.slot])
             added += 1
     return added
 
@@ -154,20 +141,18 @@ def _search(
 @jit
 def _replay_all(
     scenes: Rows,
-    orbital: bool,
     trail: Rows,
     frames: Rows,
     found: np.ndarray,
     weights: Singles,
     speeds: np.ndarray,
     opinions: Singles,
-    member: int,
 ) -> None:
     scene = scenes[0]
-    axis = frame_of(scene, orbital)
+    axis = facing(scene)
     sight_x, sight_y = math.cos(math.radians(scene.bearing)), math.sin(math.radians(scene.bearing))
     for row in range(len(speeds)):
-        escape, broad, sharp = escape_angle(speeds[row]), opinions[row, member], opinions[row, member + 1]
+        escape, broad, sharp = escape_angle(speeds[row]), opinions[row, BROAD], opinions[row, SHARP]
         total, sharp_total = 1e-3, 1e-9
         scale(broad, 0.0)
         scale(sharp, 0.0)

@@ -1,146 +1,192 @@
-"""Weighs the members' opinions of each bin into one logit, trusting each as far as its record on this target warrants."""
+"""Weighs the members' opinions of each bin into one chance, trusting each by its record on this target.
+
+A fitted network does most of it. A trim, a logistic regression kept up by Newton steps, corrects it for the target.
+"""
 
 import math
 
 import numpy as np
+from pydantic import Field
 
-from ...royale.geometry import escape_angle
+from ...config import settings as config
 from ...royale.jit import jit, jit_vectorised
 from ..scene import Rows
-from .bins import BINS, chance_of, cover, half_width, hit_factors, scale
+from .bins import BINS, EVIDENCE, LEARNER, chance_of, cover, hit_factors, scale
 from .dense import Singles, dense
 from .evidence import VIEWS
-from .features import CIRCULAR, HABITS, LINEAR, SHOOTER, SITUATION, describe_shot
-from .learner import Layers, predict
+from .features import FLIGHT, HABITS, MOTION, SHOOTER
 
-NETWORKS = 3
-PRIOR, STEADY, QUICK, ORBITAL, BODILY, STRAIGHT, CURVED, EVIDENCE = 0, 1, 2, 3, 5, 7, 8, 9
+NETWORKS = 2
 MEMBERS = EVIDENCE + VIEWS
-"""The networks give logits and all others chances. Each kind of precedent has a broad and a sharp opinion."""
 UNITS = 16
-RECORDS = 3
-CIRCUMSTANCES = 12
-CONTEXT = CIRCUMSTANCES + RECORDS * MEMBERS
 GATES = MEMBERS + 2 * UNITS + 1
 """What the context sets: a weight for each member and hidden unit, each unit's bias, and the logit's."""
+STACKED, CONSTANT, CHANCE = MEMBERS, MEMBERS + 1, MEMBERS + 2
+"""A ballot has a row of bins for each member's vote, then the network's, a row of ones, and the final chances."""
+TRIMS = CHANCE
 
 RECORD_WINDOWS = (300, 20, 60)
 RECORD_SCALES = (0.05, 0.15, 0.3)
-"""A member's records: how much more often than the steady learner expected it hit, lately and of old; and how often."""
+RECORDS = len(RECORD_WINDOWS)
+"""A member's records: how much more often it hit than the learner expected, of old and lately; and how often."""
+USUAL_HIT_RATE = 0.2
+CIRCUMSTANCES = (MOTION, MOTION + 3, FLIGHT, SHOOTER + 2, SHOOTER + 5, HABITS + 2, HABITS + 3, HABITS + 5)
+"""The inputs that are part of the context: range, speed, nearness to a real shot, jitter and our hit rate."""
+CONTEXT = 3 + len(CIRCUMSTANCES) + RECORDS * MEMBERS
+
+LEDGER = np.dtype(
+    [
+        ("trials", "i8"),
+        ("records", "f8", (RECORDS, MEMBERS)),
+        ("stiffness", "f8"),
+        ("retention", "f8"),
+        ("trim", "f8", (TRIMS,)),
+        ("curvature", "f8", (TRIMS, TRIMS)),  # the trim solves (curvature + stiffness) x trim = pull
+        ("pull", "f8", (TRIMS,)),
+    ],
+    align=True,
+)
+
+
+class TrimSettings(config.Settings):
+    stiffness: float = Field(100, ge=1, description="how hard the trim is held at 0")
+    memory: float = Field(1500, ge=10, description="shots over which the trim forgets")
 
 
 class Stack:
-    def __init__(self, mixing: Singles, gating: Singles, slots: int) -> None:
-        self.mixing, self.gating = mixing, gating
-        self.records = np.zeros((RECORDS + 1, MEMBERS))
-        """The last row counts the trials."""
+    def __init__(self, settings: TrimSettings, mixing: Singles, gating: Singles, slots: int, rows: int) -> None:
+        self.contexts = np.zeros((rows, CONTEXT), np.float32)
+        self.ballots = np.ones((rows, CHANCE + 1, BINS), np.float32)
         self.trial_bins = np.full(slots, -1)
-        """By slot, the power bin of the wave on which the members are being tried, if any."""
-        self.trials = np.zeros((slots, MEMBERS, BINS), np.float32)
-        self.work = np.zeros((MEMBERS + 3, max(BINS, GATES)), np.float32)
+        """By slot, the power bin of the wave on which the members are being tried, or -1."""
+        self._trials = np.zeros((slots, MEMBERS + CHANCE + 1, BINS), np.float32)
+        self._fitted = mixing, gating
+        self._ledger = np.zeros(1, LEDGER)
+        self._ledger["stiffness"], self._ledger["retention"] = settings.stiffness, 1 - 1 / settings.memory
+        self._work = np.zeros((2, max(BINS, GATES)), np.float32)
+
+    def combine(self, ticks: int, precedent_distance: float, inputs: Singles, opinions: Singles) -> None:
+        """Fill a row of `contexts` and `ballots` for each of `opinions`."""
+        _fill_contexts(self._ledger, ticks, precedent_distance, inputs, self.contexts)
+        _vote(self._fitted, self._ledger, self._work, self.contexts, opinions, self.ballots)
+
+    def begin_trial(self, slot: int, power_bin: int, opinions: Singles) -> None:
+        """Keep the first row of the last `combine` until its wave passes."""
+        self.trial_bins[slot] = power_bin
+        self._trials[slot, :MEMBERS], self._trials[slot, MEMBERS:] = opinions[0], self.ballots[0]
 
     def learn(self, waves: Rows) -> None:
-        _judge(self.records, self.trial_bins, self.trials, self.work, waves)
+        _judge(self._ledger, self.trial_bins, self._trials, self._work, waves)
 
 
 @jit
-def consult_networks(
-    at_launch: Rows,
-    situations: Singles,
-    slot: int,
-    speeds: np.ndarray,
-    networks: tuple[Layers, Layers, Layers],
-    units: Singles,
-    inputs: Singles,
-    opinions: Singles,
-) -> None:
-    """Fill in the inputs for each speed, and the opinions that follow from them alone."""
-    scene = at_launch[slot]
-    for row in range(len(speeds)):
-        describe_shot(scene, situations[slot], speeds[row], inputs[row])
-        for member in range(NETWORKS):
-            predict(networks[member], inputs[row], units, opinions[row, member])
-        half = half_width(scene.distance, escape_angle(speeds[row]))
-        for member, factor in ((STRAIGHT, inputs[row, LINEAR]), (CURVED, inputs[row, CIRCULAR])):
-            scale(opinions[row, member], 0.0)
-            cover(opinions[row, member], factor - half, factor + half, 1.0)
-
-
-@jit
-def _judge(records: np.ndarray, trial_bins: np.ndarray, trials: Singles, work: Singles, waves: Rows) -> None:
-    for wave in waves:
-        if trial_bins[wave.slot] != wave.bin:
-            continue
-        opinions, hits = trials[wave.slot], work[0]
-        low, high = hit_factors(wave)
-        scale(hits, 0.0)
-        cover(hits, low, high, 1.0)
-        for index in range(BINS):
-            for member in range(NETWORKS):
-                opinions[member, index] = chance_of(opinions[member, index])
-        for member in range(MEMBERS):
-            total, hit, expected = 0.1, 0.0, 0.0
-            for index in range(BINS):
-                total += opinions[member, index]
-                hit += opinions[member, index] * hits[index]
-                expected += opinions[member, index] * opinions[STEADY, index]
-            records[RECORDS, member] += 1
-            for kind, value in enumerate((hit - expected, hit - expected, hit - 0.2 * total)):
-                window = min(records[RECORDS, member] + 3, RECORD_WINDOWS[kind])
-                records[kind, member] += (value / total - records[kind, member]) / window
-
-
-@jit
-def _fill_context(inputs: Singles, seen: tuple[float, float, float], records: np.ndarray, context: Singles) -> None:
-    ticks, orbital_distance, bodily_distance = seen
-    context[0] = math.log(min(ticks, 30_000) + 30) / 2 - 4
-    context[1] = 200 / (ticks + 100)
-    context[2], context[3] = math.log(orbital_distance + 0.3) - 1, math.log(bodily_distance + 0.3) - 1
-    for place, source in enumerate((0, SITUATION + 3, SHOOTER + 2, SHOOTER + 5, HABITS + 2, HABITS + 3, HABITS + 5, 3)):
-        context[4 + place] = inputs[source]
-    for kind in range(RECORDS):
-        for member in range(MEMBERS):
-            record = records[kind, member]
-            context[CIRCUMSTANCES + kind * MEMBERS + member] = 2 * record / (abs(record) + RECORD_SCALES[kind])
+def _fill_contexts(ledgers: Rows, ticks: int, precedent_distance: float, inputs: Singles, contexts: Singles) -> None:
+    for row in range(len(contexts)):
+        contexts[row, 0] = math.log(min(ticks, 30_000) + 30) / 2 - 4
+        contexts[row, 1] = 200 / (ticks + 100)
+        contexts[row, 2] = math.log(precedent_distance + 0.3) - 1
+        for place, source in enumerate(CIRCUMSTANCES):
+            contexts[row, 3 + place] = inputs[row, source]
+        for kind in range(RECORDS):
+            for member in range(MEMBERS):
+                record = ledgers[0].records[kind, member]
+                contexts[row, CONTEXT - (RECORDS - kind) * MEMBERS + member] = (
+                    2 * record / (abs(record) + RECORD_SCALES[kind])
+                )
 
 
 @jit_vectorised
-def _weigh(opinions: Singles, mixing: Singles, gates: Singles, work: Singles, logits: Singles) -> None:
+def _vote(
+    fitted: tuple[Singles, Singles],
+    ledgers: Rows,
+    work: Singles,
+    contexts: Singles,
+    opinions: Singles,
+    ballots: Singles,
+) -> None:
+    (mixing, gating), gates, logits = fitted, work[0], work[1]
+    for row in range(len(opinions)):
+        ballot = ballots[row]
+        dense(contexts[row], gating, gates, np.bool_(False))
+        for index in range(BINS):
+            logits[index] = gates[GATES - 1]
+        for member in range(MEMBERS):
+            for index in range(BINS):
+                vote = opinions[row, member, index]
+                if member < NETWORKS:
+                    vote = vote / np.float32(2) + np.float32(1)
+                elif member < EVIDENCE:
+                    vote = np.float32(2) * math.sqrt(vote + np.float32(0.01)) - np.float32(0.6)
+                ballot[member, index] = vote
+                logits[index] += gates[member] * vote
+        for unit in range(UNITS):
+            for index in range(BINS):
+                total = gates[MEMBERS + UNITS + unit]
+                for member in range(MEMBERS):
+                    total += mixing[member, unit] * ballot[member, index]
+                logits[index] += gates[MEMBERS + unit] * max(total, np.float32(0))
+        for index in range(BINS):
+            ballot[STACKED, index] = logits[index] / 2 + 1
+        for member in range(TRIMS):
+            trim = np.float32(ledgers[0].trim[member])
+            for index in range(BINS):
+                logits[index] += trim * ballot[member, index]
+        for index in range(BINS):
+            ballot[CHANCE, index] = chance_of(logits[index])
+
+
+@jit_vectorised
+def _dot(one: Singles, other: Singles) -> float:
+    total = np.float32(0)
     for index in range(BINS):
-        logits[index] = gates[GATES - 1]
-    for member in range(MEMBERS):
-        for index in range(BINS):
-            value = opinions[member, index]
-            work[member, index] = value / 2 + 1 if member < NETWORKS else 2 * math.sqrt(value + np.float32(0.01)) - 0.6
-            logits[index] += gates[member] * work[member, index]
-    hidden = work[MEMBERS]
-    for unit in range(UNITS):
-        for index in range(BINS):
-            total = gates[MEMBERS + UNITS + unit]
-            for member in range(MEMBERS):
-                total += mixing[member, unit] * work[member, index]
-            hidden[index] = max(total, np.float32(0))
-        for index in range(BINS):
-            logits[index] += gates[MEMBERS + unit] * hidden[index]
+        total += one[index] * other[index]
+    return float(np.float64(total))
 
 
 @jit
-def combine(
-    mixing: Singles,
-    gating: Singles,
-    records: np.ndarray,
-    work: Singles,
-    seen: tuple[float, float, float],
-    inputs: Singles,
-    opinions: Singles,
-    contexts: Singles,
-    chances: Singles,
-) -> None:
-    """`seen` is the count of ticks, and the distance of the nearest precedent of each kind."""
-    gates = work[MEMBERS + 1]
-    for row in range(len(opinions)):
-        _fill_context(inputs[row], seen, records, contexts[row])
-        dense(contexts[row], gating, gates, len(gates) == 0)
-        _weigh(opinions[row], mixing, gates, work, chances[row])
+def _judge(ledgers: Rows, trial_bins: np.ndarray, trials: Singles, work: Singles, waves: Rows) -> None:
+    for wave in waves:
+        if trial_bins[wave.slot] == wave.bin:
+            low, high = hit_factors(wave)
+            scale(work[0], 0.0)
+            cover(work[0], low, high, 1.0)
+            _keep_records(ledgers, trials[wave.slot], work[0])
+            _adjust_trim(ledgers, trials[wave.slot, MEMBERS:], work[0], work[1])
+
+
+@jit
+def _keep_records(ledgers: Rows, trial: Singles, hits: Singles) -> None:
+    """Turns every opinion of the `trial` into chances on the way."""
+    ledger = ledgers[0]
+    ledger.trials += 1
+    for index in range(BINS):
+        for member in range(NETWORKS):
+            trial[member, index] = chance_of(trial[member, index])
+        for member in range(EVIDENCE, MEMBERS):
+            trial[member, index] = math.exp(2 * trial[member, index] - 2)
+    for member in range(MEMBERS):
+        total, hit = 0.1 + _dot(trial[member], trial[MEMBERS + CONSTANT]), _dot(trial[member], hits)
+        surplus = hit - _dot(trial[member], trial[LEARNER])
+        for kind, value in enumerate((surplus, surplus, hit - USUAL_HIT_RATE * total)):
+            window = min(ledger.trials + 3, RECORD_WINDOWS[kind])
+            ledger.records[kind, member] += (value / total - ledger.records[kind, member]) / window
+
+
+@jit
+def _adjust_trim(ledgers: Rows, ballot: Singles, hits: Singles, weighted: Singles) -> None:
+    ledger = ledgers[0]
+    trim, curvature, pull = ledger.trim, ledger.curvature, ledger.pull
+    for one in range(TRIMS):
         for index in range(BINS):
-            chances[row, index] = chance_of(chances[row, index])
+            weighted[index] = ballot[one, index] * ballot[CHANCE, index] * (1 - ballot[CHANCE, index])
+        pull[one] = ledger.retention * pull[one] + _dot(ballot[one], hits) - _dot(ballot[one], ballot[CHANCE])
+        for other in range(TRIMS):
+            bend = _dot(weighted, ballot[other])
+            curvature[one, other] = ledger.retention * curvature[one, other] + bend
+            pull[one] += bend * trim[other]
+    for _ in range(4):  # Gauss-Seidel sweeps, which start from the last solution and so need not finish
+        for one in range(TRIMS):
+            rest = pull[one] - ledger.stiffness * trim[one]
+            for other in range(TRIMS):
+                rest -= curvature[one, other] * trim[other]
+            trim[one] += rest / (curvature[one, one] + ledger.stiffness)

@@ -5,17 +5,18 @@ from typing import Any
 
 import numpy as np
 
-from ...guns.ace.bins import BINS
+from ...guns.ace.bins import BINS, EVIDENCE, LEARNER
 from ...guns.ace.dense import Singles
 from ...guns.ace.gun import Ace, AceSettings
 from ...guns.ace.model import Model
-from ...guns.ace.stack import CONTEXT, GATES, MEMBERS, NETWORKS, STEADY, UNITS
-from .ace_members import Course, log_loss
+from ...guns.ace.stack import CONTEXT, GATES, MEMBERS, NETWORKS, UNITS
+from .ace_course import Course, log_loss
 from .network import forward, jax, minimise
 
 jnp = jax.numpy
-VIRTUAL_TRIALS = 600
+VIRTUAL_TRIALS = 400
 """From each tape. Every real shot is a trial."""
+GATING_PENALTY = 0.003
 
 
 @dataclass
@@ -44,20 +45,20 @@ def run_trials(course: Course, model: Model, rng: np.random.Generator) -> Trials
     for tick, scene in course.tape.play(gun):
         for row in rows_at.get(tick, ()):
             gun.consult(scene, int(scene.slot), speeds[row : row + 1])
-            trials.opinions[row], trials.contexts[row] = gun.opinions[0], gun.contexts[0]
+            trials.opinions[row], trials.contexts[row] = gun.opinions[0], gun.stack.contexts[0]
     return trials
 
 
 def stack_logits(model: Any, opinions: Any, contexts: Any) -> Any:
-    """`guns.ace.stack.combine`, for jax to differentiate."""
-    opinions = opinions.astype(jnp.float32)
-    votes = jnp.concatenate([opinions[:, :NETWORKS] / 2 + 1, 2 * jnp.sqrt(opinions[:, NETWORKS:] + 0.01) - 0.6], 1)
+    """The network of `guns.ace.stack`, for jax to differentiate."""
+    logits, chances, views = jnp.split(opinions.astype(jnp.float32), (NETWORKS, EVIDENCE), 1)
+    votes = jnp.concatenate([logits / 2 + 1, 2 * jnp.sqrt(chances + 0.01) - 0.6, views], 1)
     gates = forward([model["gating"]], contexts)[:, :, None]
     hidden = jax.nn.relu(jnp.einsum("smb,mu->sub", votes, model["mixing"]) + gates[:, MEMBERS + UNITS : -1])
     return (gates[:, :MEMBERS] * votes).sum(1) + (gates[:, MEMBERS : MEMBERS + UNITS] * hidden).sum(1) + gates[:, -1]
 
 
-def fit_stack(trials: list[Trials], rng: np.random.Generator, steps: int, penalty: float = 0.003) -> Model:
+def fit_stack(trials: list[Trials], rng: np.random.Generator, steps: int) -> Model:
     columns = [np.concatenate([getattr(each, name) for each in trials]) for name in ("opinions", "contexts", "labels")]
 
     def batch() -> list[np.ndarray]:
@@ -67,10 +68,10 @@ def fit_stack(trials: list[Trials], rng: np.random.Generator, steps: int, penalt
     def loss(model: Any, batch: Any) -> Any:
         opinions, contexts, labels = batch
         fit = log_loss(stack_logits(model, opinions, contexts), labels).mean()
-        return fit + penalty * (model["gating"][:-1] ** 2).sum()
+        return fit + GATING_PENALTY * (model["gating"][:-1] ** 2).sum()
 
     gating = np.zeros((CONTEXT + 1, GATES), np.float32)
     gating[-1, MEMBERS:-1] = rng.normal(0, 0.1, 2 * UNITS)
-    gating[-1, STEADY], gating[-1, -1] = 2, -2  # the steady learner alone
+    gating[-1, LEARNER], gating[-1, -1] = 2, -2  # the learner alone
     start = {"mixing": rng.normal(0, 0.3, (MEMBERS, UNITS)).astype(np.float32), "gating": gating}
     return minimise(loss, start, batch, steps, 5e-3, 0.0)

@@ -1,6 +1,6 @@
 """Everything that a rack shows its guns in one recorded game, kept so that it can be played many times."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -31,9 +31,9 @@ class Tape:
     passed: np.ndarray
     """How many waves, and how many shots, had passed before each scene."""
 
-    def game(self) -> Game:
+    def game(self, rng: np.random.Generator | None = None) -> Game:
         first = self.scenes[0]
-        return Game(first["width"], first["height"], RACK.powers, self.slots, np.random.default_rng(0))
+        return Game(first["width"], first["height"], RACK.powers, self.slots, rng or np.random.default_rng(0))
 
     def ticks_of(self, waves: Rows) -> np.ndarray:
         """The index in `scenes` of the tick that each wave was aimed in."""
@@ -55,18 +55,19 @@ class Tape:
             yield tick, scene
 
 
-def read_tapes(path: Path) -> list[Tape]:
-    """A tape for each tank of an observer's recording of a duel."""
+def read_tapes(path: Path, leave_out: Collection[str] = ()) -> list[Tape]:
+    """A tape for each tank of an observer's recording of a duel, but those named in `leave_out`."""
     recording = Recording(path)
-    if len(recording.names) != 2:
+    if recording.header or len(recording.names) != 2:
         raise GunrackError(f"{path}: fitting needs an observer's recording of two tanks")
-    replay = Replay(recording, GunnerySettings(rack=RACK))
+    targets = [target for target, name in recording.names.items() if name not in leave_out]
+    replay = Replay(recording, GunnerySettings(rack=RACK), targets=targets)
     reels = {target: [bytearray() for _ in range(4)] for target in replay.racks}
     passed: dict[int, list[tuple[int, int]]] = {target: [] for target in replay.racks}
     for step in replay:
         for target in step.observed:
             pursuit, (scenes, steps, waves, shots) = replay.racks[target].pursuit, reels[target]
-            _, _, _, wave_count, shot_count, _ = pursuit.flight.item(0)
+            wave_count, shot_count = pursuit.flight["passed"][0], pursuit.flight["passed_shots"][0]
             steps += pursuit.scene.track[len(steps) // STEP.itemsize % TRACK_LENGTH].tobytes()
             waves += pursuit.passing[0, :wave_count].tobytes()
             shots += pursuit.passing[1, :shot_count].tobytes()

@@ -33,7 +33,8 @@ def new_layers(rng: np.random.Generator, sizes: Sequence[int], last_scale: float
 def forward(layers: Sequence[Any], inputs: Any) -> Any:
     """What `dense` gives layer by layer, with a ReLU after all but the last, along the last axis of `inputs`."""
     for layer in layers[:-1]:
-        inputs = jax.nn.relu(inputs @ layer[:-1] + layer[-1])
+        inputs = inputs @ layer[:-1] + layer[-1]
+        inputs = inputs * (inputs > 0)  # numpy arrays stay out of jax, which would compile for each shape
     return inputs @ layers[-1][:-1] + layers[-1][-1]
 
 

@@ -1,0 +1,153 @@
+"""Fits the measures by which `ace` finds situations alike: that of its precedents, and those of its evidence."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from ...guns.ace import precedents
+from ...guns.ace.bins import BINS, SWEPT_RADIUS
+from ...guns.ace.dense import Singles
+from ...guns.ace.evidence import BULLETS, REMEMBERED, RING, VIEW_KEY, VIEW_KINDS, VIEWS, VISITS, mark
+from ...guns.ace.features import PLAIN
+from ...guns.ace.model import Model
+from ...guns.scene import Rows
+from ...guns.waves import FLYING
+from ...royale.jit import jit
+from .ace_course import Course, log_loss
+from .ace_tape import Tape
+from .network import forward, jax, minimise, new_layers
+
+jnp = jax.numpy
+QUERIES, CANDIDATES = 32, 1024
+LIKELIHOOD_FLOOR = 0.4
+"""So high a floor gives up on targets that replays cannot foretell, in favour of those that they can."""
+SHOTS = 64
+"""Successive real shots in one batch of evidence."""
+ADDED_DURING_SHOTS = (SHOTS, SHOTS // 4)
+OWN_SAY_PENALTY = 30
+
+
+def fit_precedents(courses: list[Course], rng: np.random.Generator, steps: int) -> Model:
+    """An encoder under which the nearest past situations are those whose replays hit."""
+    frames, trails = np.zeros(CANDIDATES, precedents.FRAME), [_trail(course.tape) for course in courses]
+
+    def batch() -> tuple[Singles, Singles, Singles]:
+        index = rng.integers(len(courses))
+        scenes, lessons = courses[index].tape.scenes, courses[index].virtual
+        last = rng.integers(len(lessons.ticks) // 4, len(lessons.ticks))
+        rows, end = rng.integers(max(last // 2, last - 2000), last + 1, QUERIES), lessons.ticks[last]
+        candidates = np.sort(rng.integers(max(end - precedents.CAPACITY, 0), end + 1, CANDIDATES))
+        agreement = np.zeros((2, QUERIES, CANDIDATES), np.float32)
+        _agree(scenes, trails[index], lessons.waves[rows], lessons.ticks[rows], candidates, frames, agreement)
+        return lessons.inputs[rows, :PLAIN], courses[index].situations[candidates, :PLAIN], agreement
+
+    def loss(encoder: list[Singles], batch: Any) -> Any:
+        queries, candidates, (belief, nearness) = batch
+        distances = jnp.sqrt(_squared_distances(encoder, queries, candidates) + 1e-3)
+        weights = belief * jnp.exp(jax.lax.stop_gradient(distances.min(1, keepdims=True)) - distances)
+        return -jnp.log(LIKELIHOOD_FLOOR + (weights * nearness).sum(1) / (weights.sum(1) + 1e-6)).mean()
+
+    encoder = minimise(loss, new_layers(rng, precedents.ENCODER_SIZES, 0.5), batch, steps, 8e-3, 0.03)
+    return {f"precedents_{index}": layer for index, layer in enumerate(encoder)}
+
+
+def _trail(tape: Tape) -> Rows:
+    trail = np.zeros(len(tape.steps), precedents.PLACE)
+    trail["x"], trail["y"] = tape.steps["x"], tape.steps["y"]
+    trail["run_start"][tape.scenes["step"]] = tape.scenes["step"] - tape.scenes["run"] + 1
+    return trail
+
+
+@jit
+def _agree(
+    scenes: Rows, trail: Rows, waves: Rows, ticks: np.ndarray, candidates: np.ndarray, frames: Rows, out: Singles
+) -> None:
+    """For each wave and earlier situation: how far its replay is believed, and how near to a hit it comes."""
+    for column, tick in enumerate(candidates):
+        frames[column].step = scenes[tick].step
+        frames[column].x, frames[column].y = precedents.facing(scenes[tick])
+    for row, wave in enumerate(waves):
+        scene = scenes[ticks[row]]
+        axis, middle = precedents.facing(scene), math.radians(wave.bearing + (wave.low + wave.high) / 2)
+        hit_x, hit_y = math.cos(middle), math.sin(middle)
+        for column in range(len(candidates)):
+            x, y, out[0, row, column] = precedents.replay(scene, axis, trail, frames[column], wave.bullet_speed)
+            out[1, row, column] = 1 / (1 + ((y * hit_x - x * hit_y) / SWEPT_RADIUS) ** 2) ** 2
+
+
+def _squared_distances(encoder: list[Any], queries: Any, candidates: Any) -> Any:
+    queries, candidates = forward(encoder, queries), forward(encoder, candidates)
+    return jnp.maximum((queries**2).sum(1)[:, None] + (candidates**2).sum(1) - 2 * queries @ candidates.T, 0)
+
+
+def fit_evidence(courses: list[Course], expected: list[Singles], rng: np.random.Generator, steps: int) -> Model:
+    """Views that explain where real shots' `expected` logits were wrong. Each target may weigh them its own way."""
+    sizes = np.array([len(course.real.ticks) for course in courses])
+    shares = sizes**0.8 / (sizes**0.8).sum()
+    records = [[_entries(course, kind) for kind in (VISITS, BULLETS)] for course in courses]
+
+    def batch() -> Any:
+        index = rng.choice(len(courses), p=shares)
+        rows = rng.integers(math.ceil(sizes[index] / SHOTS)) * SHOTS + np.arange(SHOTS)
+        counted, rows = rows < sizes[index], np.minimum(rows, sizes[index] - 1)
+        real, kinds = courses[index].real, []
+        for kind, (situations, marks, known) in enumerate(records[index]):
+            entries = known[rows].max() - 1 - np.arange(REMEMBERED[kind] + ADDED_DURING_SHOTS[kind])
+            ages = np.where(entries >= 0, known[rows, None] - 1 - entries, -1).astype(np.float32)
+            kinds.append((situations[np.maximum(entries, 0)], marks[np.maximum(entries, 0)], ages))
+        return index, real.inputs[rows, :PLAIN], expected[index][rows], real.labels[rows], counted, kinds
+
+    def loss(fitted: Any, batch: Any) -> Any:
+        index, queries, logits, labels, counted, kinds = batch
+        say, blurs = fitted["say"] + fitted["own_say"][index], _blurs(fitted["blur"])
+        logits = logits + say[VIEWS] * (logits + 2) / 5 + say[VIEWS + 1]
+        for view, kind in enumerate(VIEW_KINDS):
+            situations, marks, ages = kinds[kind]
+            encoder = [fitted["encoder"][:, view * VIEW_KEY : (view + 1) * VIEW_KEY]]
+            weights = (
+                _fading(fitted["fading"][view], ages, kind)
+                / (1 + _squared_distances(encoder, queries, situations)) ** 2
+            )
+            density = forward([blurs[view]], weights @ marks / (1 + weights.sum(1, keepdims=True)))
+            logits += say[view] * (jnp.log(density) / 2 + 1)
+        penalty = OWN_SAY_PENALTY * (fitted["own_say"][index] ** 2).sum() / jnp.asarray(sizes + 1)[index]
+        return (log_loss(logits, labels) * counted).mean() + penalty
+
+    start = {
+        "encoder": new_layers(rng, (PLAIN, VIEWS * VIEW_KEY), 0.15)[0],
+        "fading": np.array([[3, 0, -4], [3, 0, -2.5], [4, 0, -3], [4, 0.5, -1], [4, 0.3, -2], [3, 0, -4]], np.float32),
+        "blur": np.log(np.array([[width, 1, 0.03] for width in (1.5, 1.5, 2, 3, 6, 1.5)], np.float32)),
+        "say": np.array([0.3, -0.1, -0.3, -0.3, -0.3, -0.3, 0, 0], np.float32),
+        "own_say": np.zeros((len(courses), VIEWS + 2), np.float32),
+    }
+    fitted, ages = minimise(loss, start, batch, steps, 1e-2, 0.03), np.arange(RING, dtype=np.float32)
+    return {
+        "evidence_encoder": fitted["encoder"],
+        "evidence_fading": np.stack([_fading(fitted["fading"][view], ages, VIEW_KINDS[view]) for view in range(VIEWS)]),
+        "evidence_blur": np.array(_blurs(fitted["blur"])),
+        "evidence_say": np.equal.outer((VISITS, BULLETS), VIEW_KINDS) * fitted["say"][:VIEWS],
+    }
+
+
+def _entries(course: Course, kind: int) -> tuple[Singles, Singles, np.ndarray]:
+    """The situations and marks of one kind of evidence, and how many are known as each real shot is aimed."""
+    real = course.real
+    kept = np.flatnonzero((real.waves["bullet_fate"] != FLYING) | (kind == VISITS))
+    marks = np.zeros((len(kept) + 1, BINS), np.float32)  # never empty
+    for row, wave in enumerate(real.waves[kept]):
+        mark(wave, kind, marks[row])
+    situations = np.pad(real.inputs[kept, :PLAIN], ((0, 1), (0, 0)))
+    return situations, marks, np.searchsorted(kept, course.tape.passed[real.ticks, 1])
+
+
+def _fading(shape: Any, ages: Any, kind: int) -> Any:
+    remembered, ages = (ages >= 0) & (ages < REMEMBERED[kind]), jnp.maximum(ages, 0)
+    return remembered * jnp.exp(jnp.maximum(shape[0] - shape[1] * jnp.log1p(ages) - jnp.exp(shape[2]) * ages, -20))
+
+
+def _blurs(shapes: Any) -> Any:
+    """A layer for each view, from the logarithms of its kernel's width and steepness and of its least density."""
+    width, steepness, least = jnp.exp(shapes).T[:, :, None, None]
+    kernels = (1 + (np.subtract.outer(range(BINS), range(BINS)) / width) ** 2) ** -steepness
+    return jnp.concatenate([kernels / kernels.sum(1, keepdims=True), least * np.ones(BINS, np.float32)], 1)
