@@ -1,4 +1,4 @@
-"""Runs the study on DrussGT, and puts its tables and verdicts into docs/study.md."""
+"""Runs the study on DrussGT, and puts its tables and verdicts into docs/figures.md."""
 
 import argparse
 import re
@@ -11,7 +11,7 @@ from gunrack.lab.study import tables
 from gunrack.lab.study.conduct import conduct
 from gunrack.lab.study.page import study_page
 
-PAGE = Path(__file__).resolve().parent.parent / "docs" / "study.md"
+PAGE = Path(__file__).resolve().parent.parent / "docs" / "figures.md"
 FIRST_MOVING_ROUND = 3  # DrussGT opens these battles by standing still
 GENERATED = re.compile(r"(?<=<!-- generated -->\n).*(?=<!-- end -->)", re.DOTALL)
 
