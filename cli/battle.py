@@ -63,7 +63,10 @@ def battle(
     overrides: SetOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Fight a battle over WebSocket and record it: by default, default against linear on the embedded server."""
+    """Fight a battle over WebSocket, and record it.
+
+    With no arguments, default fights linear on the embedded server.
+    """
     from ..arena.battle import choose_server, run_battle
     from ..arena.processes import long_running
     from ..lab.contenders import contender, report_of

@@ -23,7 +23,7 @@ def clauses(
     workers: WorkersOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """What the Tsetlin guns learn from recordings: clause sizes, firing and rules."""
+    """The clauses and rules that the Tsetlin guns learn from recordings."""
     from ..lab.clauses import look_inside, machine_guns
     from ..lab.cores import usable_cores
     from ..lab.range.jobs import plan

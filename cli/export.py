@@ -16,7 +16,7 @@ def export(
     overrides: SetOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Write a bot folder for the official GUI and booter, and compile ahead."""
+    """Write and compile a bot folder for the official GUI and booter."""
     from ..lab.export import export_bot
     from ..lab.roster import find_in_process_bot
 

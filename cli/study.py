@@ -45,7 +45,7 @@ def study(
     workers: WorkersOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Is each gun's confidence faithful, and does a composite beat the best gun?"""
+    """Is a gun's confidence faithful? Does a vote beat the best gun?"""
     from ..lab.cores import usable_cores
     from ..lab.range.jobs import plan
     from ..lab.study import tables

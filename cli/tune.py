@@ -45,7 +45,7 @@ def tune(
     cluster: ClusterOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Search a preset's settings, confirm the winner live on fresh seeds, and write it as a preset."""
+    """Search settings, confirm the winner live, and save it as a preset."""
     from ..config.loader import is_toml_file, write_preset
     from ..lab.ab.experiment import Experiment, Venue
     from ..lab.ab.ledger import Ledger

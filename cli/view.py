@@ -25,6 +25,8 @@ def view(
     from ..lab.view.page import view_page
     from ..royale.reader import Recording
 
+    if file.is_dir():
+        raise GunrackError(f"{file}: is a folder; name one recording in it")
     recording = Recording(file, parse_arena(arena))
     if html and html.exists() and html.samefile(file):
         raise GunrackError(f"{html}: --html would overwrite the recording; name another file")

@@ -18,6 +18,7 @@ Table = dict[str, Any]
 PRESETS = Path(__file__).resolve().parent / "presets"
 FORMAT_VERSION = 1
 MAX_FILE_BYTES = 1_000_000
+EXPECTED = {"tuple_type": "should be a list, such as [a, b]", "model_type": "is a table; set one of its keys"}
 
 
 @dataclass(frozen=True)
@@ -87,7 +88,8 @@ def validate(model: type[Model], layers: Sequence[Layer], section: tuple[str, ..
     except GunrackError as error:
         raise GunrackError(f"{sources}: {error}") from None
     except ValidationError as error:
-        problem = error.errors()[0]
+        # A misspelt key also leaves the right one missing, and is the better thing to report.
+        problem = min(error.errors(), key=lambda each: each["type"] == "missing")
     keys = tuple(key for key in problem["loc"] if isinstance(key, str))
     full_keys = (*section, *keys)
     blamed = [layer.source for layer in layers if full_keys and _at(layer.table, full_keys) is not None]
@@ -97,7 +99,7 @@ def validate(model: type[Model], layers: Sequence[Layer], section: tuple[str, ..
     elif problem["type"] == "value_error":
         message = ": ".join(filter(None, (".".join(full_keys), str(problem["ctx"]["error"]))))
     else:
-        expected = "should be a list, such as [a, b]" if problem["type"] == "tuple_type" else problem["msg"]
+        expected = EXPECTED.get(problem["type"], problem["msg"])
         message = f"{'.'.join(full_keys)} = {problem['input']!r}: {expected}"
     raise GunrackError(f"{blamed[-1] if blamed else sources}: {message}")
 

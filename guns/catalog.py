@@ -5,6 +5,7 @@ import hashlib
 import importlib
 import importlib.util
 import sys
+import traceback
 from pathlib import Path
 from types import ModuleType
 
@@ -30,6 +31,7 @@ BUILT_IN = {
     "tm-horizon": "tsetlin.tm_horizon:TmHorizon",
     "ace": "ace.gun:Ace",
 }
+USER_MODULE = "gunrack_user_gun_"
 
 
 def is_user_gun(spec: str) -> bool:
@@ -41,12 +43,23 @@ def gun_class(spec: str) -> type[Gun]:
     if is_user_gun(spec):
         file, _, class_name = spec.rpartition(":")
         return _user_class(Path(file), class_name)
+    if spec.lower().endswith(".py"):
+        raise GunrackError(f'"{spec}" names no class; a gun of your own is file.py:Class')
     if spec.lower() not in BUILT_IN:
-        hint = "; a gun of your own is file.py:Class" if spec.lower().endswith(".py") else ""
-        raise GunrackError(unknown_name("gun", spec, BUILT_IN).removesuffix("?" if hint else "") + hint)
+        raise GunrackError(unknown_name("gun", spec, BUILT_IN))
     module, class_name = BUILT_IN[spec.lower()].split(":")
     found: type[Gun] = getattr(importlib.import_module(f".{module}", __package__), class_name)
     return found
+
+
+def fault_of(error: Exception) -> str:
+    """What a gun raised, and the last line of a user's file that it passed through."""
+    places = [
+        f" at {Path(frame.f_code.co_filename).name}, line {line}"
+        for frame, line in traceback.walk_tb(error.__traceback__)
+        if frame.f_globals.get("__name__", "").startswith(USER_MODULE)
+    ]
+    return f"{type(error).__name__}: {error}" + "".join(places[-1:])
 
 
 def _user_class(file: Path, class_name: str) -> type[Gun]:
@@ -65,7 +78,7 @@ def _user_class(file: Path, class_name: str) -> type[Gun]:
 @functools.cache
 def _user_module(file: Path) -> ModuleType:
     # Compiled kernels remember their module's name, so it must be the same on every run.
-    name = f"gunrack_user_gun_{hashlib.sha256(bytes(file)).hexdigest()[:12]}"
+    name = USER_MODULE + hashlib.sha256(bytes(file)).hexdigest()[:12]
     spec = importlib.util.spec_from_file_location(name, file)
     if spec is None or spec.loader is None:
         raise GunrackError(f"{file}: not a Python file")
@@ -73,5 +86,5 @@ def _user_module(file: Path) -> ModuleType:
     try:
         spec.loader.exec_module(module)
     except Exception as error:
-        raise GunrackError(f"{file}: cannot be loaded: {error!r}") from error
+        raise GunrackError(f"{file}: cannot be loaded: {fault_of(error)}") from error
     return module

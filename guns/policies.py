@@ -19,7 +19,9 @@ class PolicySettings(Settings):
 
 class GateSettings(Settings):
     enabled: bool = False
-    faithful: tuple[str, ...] = Field(("guess-factor", "decay-gf", "knn", "tm-pattern", "ace"), description="the guns that the gate acts on")
+    faithful: tuple[str, ...] = Field(
+        ("guess-factor", "decay-gf", "knn", "tm-pattern", "ace"), description="the guns that the gate acts on"
+    )
     quantile: float = Field(0.3, ge=0, lt=1, description="hold fire below this quantile of recent confidences")
     window: int = Field(200, ge=1, description="confidences remembered for each gun")
     patience: int = Field(6, ge=0, description="the most turns in a row that a cool gun is held")

@@ -12,7 +12,7 @@ from ..royale.jit import jit
 from ..royale.messages import BotState, GameSetup
 from ..royale.rules import bullet_speed
 from ..royale.seeds import generator
-from .catalog import gun_class
+from .catalog import fault_of, gun_class
 from .gun import AIM, DISTRIBUTION_BINS, Aims, Game, Gun
 from .pursuit import Pursuit, Sighting
 from .scene import Row, Rows
@@ -76,7 +76,7 @@ class Rack:
             try:
                 self.guns[index] = cls(settings.of_gun(cls), game)
             except Exception as error:
-                self._bench(index, repr(error))
+                self._bench(index, fault_of(error))
         self._find_hooks()
 
     @property
@@ -125,7 +125,7 @@ class Rack:
                 elif self._virtual:
                     aim(scene, self._for_bins[index])
             except Exception as error:
-                self._bench(index, repr(error))
+                self._bench(index, fault_of(error))
         while (index := _keep_aims(self.aims, self.aims_at_launch, scene.state, self._active)) >= 0:
             self._bench(index, "an angle, confidence or weight that is not a finite number")
 
@@ -134,7 +134,7 @@ class Rack:
             try:
                 hook(*arguments)
             except Exception as error:
-                self._bench(index, repr(error))
+                self._bench(index, fault_of(error))
 
     def _bench(self, index: int, cause: str) -> None:
         log.warning('gun "%s" is benched: %s', self.names[index], cause)

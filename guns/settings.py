@@ -66,8 +66,12 @@ class GunnerySettings(Settings):
         if self.policy.kind == "selector" and not self.rack.virtual and len(names) > 1:
             raise ValueError("the selector needs rack.virtual; turn it on, or use policy.kind=only")
         if self.policy.kind == "only" and self.policy.gun not in names:
-            problem = unknown_name("gun", self.policy.gun, names)
-            raise ValueError(f"policy.gun must be in rack.guns, unless policy.kind=selector: {problem}")
+            if self.policy.gun not in BUILT_IN:
+                raise ValueError("policy.gun: " + unknown_name("gun", self.policy.gun, names))
+            raise ValueError(
+                f'policy.gun is "{self.policy.gun}", which is not in rack.guns; '
+                f"add it, or set policy.gun={names[0]} or policy.kind=selector"
+            )
         if self.policy.kind == "only" and self.gate.enabled and self.policy.gun not in self.gate.faithful:
             raise ValueError(
                 f'the gate cannot act on "{self.policy.gun}", which is not in gate.faithful; '

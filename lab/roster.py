@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -53,8 +53,8 @@ InProcessBot = OurBot | SparringBot
 Bot = InProcessBot | OutsideBot
 
 
-def find_bot(text: str, overrides: Sequence[str] | None = None) -> Bot:
-    """`overrides` (`key=value`) change our own bot, and no other."""
+def find_bot(text: str, overrides: Sequence[str] | None = None, other_names: Iterable[str] = ()) -> Bot:
+    """`overrides` (`key=value`) change our own bot, and no other. An error may suggest one of `other_names`."""
     word = text.lower()
     if word.startswith(COMMAND):
         if not (command := text[len(COMMAND) :].strip()):
@@ -74,7 +74,9 @@ def find_bot(text: str, overrides: Sequence[str] | None = None) -> Bot:
         return _booter_bot(Path(text).resolve())
     if word in BUILT_IN or is_user_gun(text):
         raise GunrackError(f'"{text}" is a gun; the bot that fires it is "{ONLY}{text}"')
-    raise GunrackError(unknown_name("bot", text, [*preset_names(), *SPARRING]))
+    if word.endswith(".py"):
+        raise GunrackError(f'"{text}": give "{ONLY}{text}:Class" for a gun, or "{COMMAND}python {text}" for a bot')
+    raise GunrackError(unknown_name("bot", text, [*preset_names(), *SPARRING, *other_names]))
 
 
 def find_in_process_bot(text: str, overrides: Sequence[str] | None = None) -> InProcessBot:

@@ -27,7 +27,7 @@ class ClusterWorkers:
         try:
             import distributed
         except ImportError:
-            raise GunrackError("--cluster needs Dask: install gunrack[cluster]") from None
+            raise GunrackError('--cluster needs Dask: in a clone of gunrack, pip install ".[cluster]"') from None
         self._address = address
         try:
             self._client = distributed.Client(address, timeout=CONNECT_TIMEOUT_S, set_as_default=False)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from pydantic import Field
 
-from ...config.loader import Layer, is_toml_file, read_toml, validate
+from ...config.loader import Layer, Table, is_toml_file, read_toml, validate
 from ...config.settings import Settings
 from ...royale.errors import GunrackError
 from ...sparring.catalog import SPARRING
@@ -43,12 +43,17 @@ def find_opponents(lists: Sequence[str] | None) -> dict[str, Bot]:
 def _expand(word: str) -> Iterator[tuple[str, Bot]]:
     if word.lower() in PANELS:
         yield from ((name, find_bot(name)) for name in PANELS[word.lower()])
-    elif is_toml_file(word) and not word.lower().startswith(COMMAND) and "bots" in (table := read_toml(Path(word))):
+    elif is_toml_file(word) and not word.lower().startswith(COMMAND) and _is_panel(table := read_toml(Path(word))):
         bots = validate(PanelFile, [Layer(word, Path(), table)]).bots
         for label, text in bots.items() if isinstance(bots, dict) else zip(bots, bots, strict=True):
             yield label, _listed_bot(text, Path(word))
     else:
-        yield word.lower() if word.lower() in SPARRING else word, find_bot(word)
+        yield word.lower() if word.lower() in SPARRING else word, find_bot(word, other_names=PANELS)
+
+
+def _is_panel(table: Table) -> bool:
+    """In any letter case, so that `[Bots]` gets a panel's error and not a preset's."""
+    return "bots" in map(str.lower, table)
 
 
 def _listed_bot(text: str, panel: Path) -> Bot:

@@ -5,7 +5,6 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from ...config.names import unknown_name
 from ...guns.armoury import Armoury
 from ...guns.rack import Rack
 from ...guns.settings import GunnerySettings
@@ -42,8 +41,8 @@ def find_targets(recording: Recording, name: str | None) -> list[int]:
         if name.casefold() in (label.casefold(), label.removesuffix(f" #{id_}").casefold())
     ]
     if not found:
-        names = recording.names.values()
-        raise GunrackError(f"{recording.path}, line 1: {unknown_name('target', name, names)} It has {', '.join(names)}")
+        names = ", ".join(recording.names.values())
+        raise GunrackError(f'{recording.path}, line 1: unknown target "{name}"; it has {names}')
     return found
 
 

@@ -26,7 +26,7 @@ def folder_for_parts(out: Path) -> Iterator[Path]:
     if out.suffix.lower() not in (".csv", ".parquet"):
         raise GunrackError(f"{out}: rows are saved as .csv or .parquet")
     if out.suffix.lower() == ".parquet" and not importlib.util.find_spec("pyarrow"):
-        raise GunrackError(f"{out}: Parquet needs the extra gunrack[parquet]; .csv needs nothing")
+        raise GunrackError(f'{out}: use .csv, or for Parquet run pip install ".[parquet]" in a clone of gunrack')
     try:
         out.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=out.parent, prefix=".gunrack-rows-") as folder:

@@ -120,7 +120,7 @@ def test_learning_lasts_across_rounds_and_ends_with_the_game():
     assert [moment.intent for moment in brain.moments] == first_game
 
 
-@pytest.mark.parametrize(("gun", "gated"), [("pattern", True), ("knn", False), ("decay-gf", True), ("accel", False)])
+@pytest.mark.parametrize(("gun", "gated"), [("pattern", False), ("knn", True), ("decay-gf", True), ("accel", False)])
 def test_lean_settings_play_the_same_game(gun, gated):
     settings = orbit_settings(policy={"kind": "only", "gun": gun}, gate={"enabled": gated})
     full, lean = Watched(settings), Watched(settings.lean())

@@ -66,9 +66,9 @@ def test_the_gate_never_holds_a_constant_confidence():
 
 def test_the_gate_acts_only_when_on_and_only_on_faithful_guns():
     falling = range(100, 0, -1)
-    assert holds(falling, gun="pattern").any()
-    assert not holds(falling, gun="guess-factor").any()
-    assert not holds(falling, gun="pattern", enabled=False).any()
+    assert holds(falling, gun="knn").any()
+    assert not holds(falling, gun="pattern").any()
+    assert not holds(falling, gun="knn", enabled=False).any()
 
 
 def test_gating_an_only_gun_that_is_not_faithful_is_an_error():

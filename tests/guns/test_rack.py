@@ -1,4 +1,5 @@
 import textwrap
+from pathlib import Path
 
 import pytest
 from pydantic import ValidationError
@@ -86,6 +87,13 @@ def test_a_guns_generator_does_not_depend_on_its_neighbours(user_gun):
     for rack in (alone, second):
         play_round(rack, SHOOTER, STILL)
     assert alone.aims[0, 0]["angle"] == second.aims[1, 0]["angle"] != second.aims[0, 0]["angle"]
+
+
+def test_a_fault_in_a_users_gun_names_its_line(user_gun):
+    spec = user_gun("def __init__(self, settings, game): 1 / 0", "divider.py")
+    lines = Path(spec.rpartition(":")[0]).read_text().splitlines()
+    [line] = (number for number, text in enumerate(lines, 1) if "1 / 0" in text)
+    assert new_rack(spec).benched == {"Mine": f"ZeroDivisionError: division by zero at divider.py, line {line}"}
 
 
 def test_a_gun_that_cannot_be_found_or_loaded_is_an_error_that_says_why(user_gun, tmp_path):

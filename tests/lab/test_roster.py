@@ -43,6 +43,8 @@ def test_a_booter_folder_runs_its_script_in_place(tmp_path):
         ("sitting-duk", 'did you mean "sitting-duck"'),
         ("knn", 'the bot that fires it is "only:knn"'),
         ("only:kn", 'did you mean "knn"'),
+        ("xyzzy", "choose from champion, circler, default"),
+        ("mine.py", '"only:mine.py:Class" for a gun'),
         ("cmd: ", "needs a command"),
         ("cmd:true", "a program of its own"),
         ("", "unknown bot"),

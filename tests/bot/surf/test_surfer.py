@@ -63,7 +63,7 @@ def test_surfing_is_hit_less_than_half_as_often_as_orbiting():
 def test_a_spent_enemy_is_rammed_for_the_larger_bonus():
     brain = champion(*SURF)
     for game, tick in turns_of([brain, Turret()]):
-        if tick.turn_number == 5:
+        if tick.turn_number == 1:  # before the first scan, or the drop would pass for a shot
             game.tanks["energy"][1] = 0.05
     assert any(isinstance(event, BotHitBotEvent) and event.rammed for event in tick.events)
     assert game.alive == [0]
