@@ -1,7 +1,9 @@
-"""The comparisons of docs/ab.md, on the whole sparring panel. An arm that is in several plays its battles once."""
+"""The live comparisons of docs/figures.md. An arm that is in several plays its battles once."""
 
 import argparse
 from concurrent.futures import Future
+from pathlib import Path
+from typing import NamedTuple
 
 from gunrack.guns.policies import GateSettings
 from gunrack.lab.ab.experiment import Experiment, Fixture, find_arms
@@ -29,15 +31,37 @@ class RememberingWorkers(LocalWorkers):
         return again
 
 
-def comparisons(best_gun: str) -> list[tuple[str, str, list[str]]]:
-    """A, B, and B's own settings."""
-    return [
-        ("only:pattern", "selector", []),
-        (f"only:{best_gun}", "selector", []),
-        *((f"only:{gun}", f"only:{best_gun}", []) for gun in ("pattern", "knn", "decay-gf") if gun != best_gun),
-        *((f"only:{gun}", f"only:{gun}", ["gate.enabled=true"]) for gun in GateSettings().faithful),
-        ("only:linear", "only:tsetlin", []),
-    ]
+class Suite(NamedTuple):
+    comparisons: list[tuple[str, str]]
+    """A and B, each a BOT followed by its own settings."""
+    movement: str
+    against: str
+    metric: str
+    """Shown beside the share."""
+
+
+def gated(gun: str) -> tuple[str, str]:
+    return f"only:{gun}", f"only:{gun} gate.enabled=true"
+
+
+GUNS = [("only:pattern", "selector"), ("only:ace", "selector"), ("only:linear", "only:tsetlin")]
+PARTS = [
+    "surf.shadows=false",
+    "surf.dead_stop=false",
+    "surf.flattener=false",
+    "surf.priors=false",
+    "firepower.kind=fixed",
+]
+SUITES = {
+    "orbit": Suite([*GUNS, *map(gated, GateSettings().faithful)], "orbit", "sparring", "hit-rate"),
+    "surf": Suite([gated("ace"), ("only:ace", "selector")], "surf", "sparring", "hit-rate"),
+    "parts": Suite(
+        [(f"champion {without}", "champion") for without in PARTS],
+        "surf",
+        str(Path(__file__).with_name("sparring_guns.toml")),
+        "hits-taken",
+    ),
+}
 
 
 def cell(found: Report) -> str:
@@ -47,30 +71,31 @@ def cell(found: Report) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("movement", choices=["orbit", "surf"])
-    parser.add_argument("--best-gun", default="ace")
-    parser.add_argument("--against", default="sparring")
+    parser.add_argument("suite", choices=SUITES)
+    parser.add_argument("--against")
     parser.add_argument("--battles", type=int, default=10)
     parser.add_argument("--rounds", type=int, default=10)
     parser.add_argument("--workers", type=int)
     args = parser.parse_args()
 
-    opponents, workers = find_opponents([args.against]), RememberingWorkers(args.workers)
+    suite = SUITES[args.suite]
+    opponents, workers = find_opponents([args.against or suite.against]), RememberingWorkers(args.workers)
     print(f"gunrack {code_version()}\n")
-    print("| A | B | share of A | share of B | B - A in share | B - A in hit rate |")
+    print(f"| A | B | share of A | share of B | B - A in share | B - A in {suite.metric.replace('-', ' ')} |")
     print("| --- | --- | ---: | ---: | --- | --- |")
     try:
-        for a, b, settings in comparisons(args.best_gun):
-            arms = find_arms({"A": (a, []), "B": (b, settings)}, [f"movement.kind={args.movement}"])
+        for a, b in suite.comparisons:
+            (bot_a, *settings_a), (bot_b, *settings_b) = a.split(), b.split()
+            arms = find_arms({"A": (bot_a, settings_a), "B": (bot_b, settings_b)}, [f"movement.kind={suite.movement}"])
             reports = []
-            for metric in ("share", "hit-rate"):
+            for metric in ("share", suite.metric):
                 ledger = Ledger(list(opponents), METRICS[metric], args.battles, stop_early=False)
                 list(run_experiment(Experiment(arms, opponents, args.rounds), ledger, workers))
                 reports.append(report(ledger))
             share = reports[0]
             if share.void or not (share.A and share.B):
                 raise SystemExit("\n".join(share.notes))
-            row = [f"`{a}`", f"`{' '.join([b, *settings])}`", f"{share.A.share:.1f}", f"{share.B.share:.1f}"]
+            row = [f"`{a}`", f"`{b}`", f"{share.A.share:.1f}", f"{share.B.share:.1f}"]
             print("|", " | ".join([*row, *map(cell, reports)]), "|", flush=True)
     finally:
         workers.close()

@@ -115,7 +115,8 @@ def _draw_estimator(
     index: int, memory: Memory, situation: Singles, tank_width: float, density: Singles, extra: Singles
 ) -> None:
     found, distances = np.empty(_NEIGHBOURS[index], np.int64), np.empty(_NEIGHBOURS[index], np.float32)
-    count = nearest(memory.points, memory.added[0], situation, _WEIGHTS[index], found, distances)
+    weights = _WEIGHTS[index].copy()  # a read-only array would compile `nearest` a second time
+    count = nearest(memory.points, memory.added[0], situation, weights, found, distances)
     of_shots = _MEMORY[index] == SHOTS
     width = _WIDTH[index] * (1.0 if of_shots else tank_width)
     for place in range(count):
