@@ -12,8 +12,11 @@ Singles = NDArray[np.float32]
 
 
 @jit_vectorised
-def dense(inputs: Singles, layer: Singles, outputs: Singles, rectify: bool) -> None:
-    """One layer, with a ReLU if `rectify`. `inputs` and `outputs` may be longer than the layer needs."""
+def dense(inputs: Singles, layer: Singles, outputs: Singles, rectify: bool | np.bool_) -> None:
+    """One layer, with a ReLU if `rectify`. `inputs` and `outputs` may be longer than the layer needs.
+
+    Kernels pass `np.bool_(True)`, since numba would compile this once more for each literal.
+    """
     count, width = layer.shape[0] - 1, layer.shape[1]
     for unit in range(width):
         outputs[unit] = layer[count, unit]

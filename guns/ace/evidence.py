@@ -99,7 +99,7 @@ def _weigh(
             weights[entry] = by_entry[entry] * np.float32(entry < count) / (weights[entry] * weights[entry])
             total += weights[entry]
         dense(weights, marks[VIEW_KINDS[view]], summed, np.bool_(False))
-        scale(summed, 1.0 / total)
+        scale(summed, 1 / np.float64(total))
         dense(summed, blur[view], votes[view], np.bool_(False))
         for index in range(BINS):
             votes[view, index] = math.log(votes[view, index]) / 2 + 1

@@ -39,7 +39,7 @@ class LearnerSettings(config.Settings):
 
 class Learner:
     def __init__(self, settings: LearnerSettings, prior: Layers, rng: np.random.Generator) -> None:
-        self.layers = tuple(layer.copy() for layer in prior)
+        self.layers = prior[0].copy(), prior[1].copy(), prior[2].copy()
         self.units = np.zeros((6, max(SIZES)), np.float32)
         self._lessons = np.zeros((2, KEPT, INPUTS + 2), np.float32)
         self._study = np.zeros(1, STUDY)
@@ -56,9 +56,8 @@ class Learner:
 
 @jit
 def predict(layers: Layers, inputs: Singles, units: Singles, logits: Singles) -> None:
-    rectify = np.bool_(True)  # a literal would compile `dense` once for each value
-    dense(inputs, layers[0], units[0], rectify)
-    dense(units[0], layers[1], units[1], rectify)
+    dense(inputs, layers[0], units[0], np.bool_(True))
+    dense(units[0], layers[1], units[1], np.bool_(True))
     dense(units[1], layers[2], logits, np.bool_(False))
 
 

@@ -77,11 +77,14 @@ def read_tapes(path: Path, leave_out: Collection[str] = ()) -> list[Tape]:
     return [
         Tape(
             f"{path.name}: {recording.names[target]}",
-            rack.pursuit.slots,
-            *(np.frombuffer(reel, kind) for reel, kind in zip(reels[target], (SCENE, STEP, WAVE, WAVE), strict=True)),
+            replay.racks[target].pursuit.slots,
+            np.frombuffer(scenes, SCENE),
+            np.frombuffer(steps, STEP),
+            np.frombuffer(waves, WAVE),
+            np.frombuffer(shots, WAVE),
             np.array(passed[target]),
         )
-        for target, rack in replay.racks.items()
+        for target, (scenes, steps, waves, shots) in reels.items()
     ]
 
 

@@ -13,7 +13,7 @@ try:
     import jax
     import optax
 except ImportError as error:
-    raise GunrackError('fitting needs jax and optax: pip install "gunrack[fit]"') from error
+    raise GunrackError('fitting needs the fit extra: in a clone of gunrack, pip install ".[fit]"') from error
 
 Parameters = TypeVar("Parameters")
 """Arrays, in any nesting of lists and dicts."""

@@ -74,12 +74,12 @@ def test_ace_learns_a_new_habit_once_its_memories_have_wrapped_round():
     rack = new_rack("ace", virtual=False)
     play_round(rack, SHOOTER, shuttle(precedents.TRAIL_LENGTH // 58 + 10))
     aims, hits = {}, []
-    for turn, target in enumerate(shuttle(12, ticks=18), 1):
+    for turn, target in enumerate(shuttle(24, ticks=18), 1):
         show(rack, turn, SHOOTER, target, 2, shot_gun=0, shot_power=2.0)
         aims[turn] = rack.aims[0, -1]["angle"] - rack.scene.bearing
-        for wave in rack.passed[(rack.passed["bin"] == 2) & (rack.passed["turn"] > 400)]:
+        for wave in rack.passed[(rack.passed["bin"] == 2) & (rack.passed["turn"] > 800)]:
             hits.append(wave["low"] <= aims[wave["turn"]] <= wave["high"])
-    assert np.mean(hits) > 0.9
+    assert np.mean(hits) == 1
     assert not rack.benched
 
 
