@@ -1,5 +1,7 @@
 """The `gunrack` command."""
 
+import atexit
+import gc
 import importlib
 import sys
 
@@ -27,6 +29,7 @@ for name in COMMANDS:
 
 def main() -> None:
     log_to_stderr()
+    atexit.register(gc.freeze)  # or Python's last collections walk all of numba's objects, for 0.3 s
     try:
         app(prog_name="gunrack")
     except GunrackError as error:

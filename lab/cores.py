@@ -1,6 +1,9 @@
 """How many processes are worth starting."""
 
 import os
+import sys
+
+MOST_WORKERS = 61 if os.name == "nt" else sys.maxsize  # Windows waits on no more
 
 
 def usable_cores() -> int:

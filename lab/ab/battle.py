@@ -5,7 +5,7 @@ import time
 
 from ...arena.match import MatchResult, play_match
 from ...bot.brain import Brain
-from ...bot.warm import warm_up
+from ...bot.warm import settle_garbage, warm_up
 from ...royale.errors import GunrackError
 from ...royale.messages import GameSetup
 from ...royale.player import Player
@@ -50,7 +50,7 @@ def _side(bot: Bot, seed: int) -> Player | OutsideBot:
         warm_up(bot.player(0))
         _warm.add(repr(bot))
         gc.collect()
-        gc.freeze()  # or every full collection would walk all of numba's objects
+        settle_garbage()
     return bot.player(seed)
 
 

@@ -13,7 +13,7 @@ from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 from typing import Protocol
 
-from ..cores import usable_cores
+from ..cores import MOST_WORKERS, usable_cores
 from .battle import fight
 from .experiment import Fixture
 from .outcome import Outcome
@@ -34,7 +34,7 @@ class LocalWorkers:
     """Spawned once, since loading the kernels costs as much as several battles."""
 
     def __init__(self, count: int | None = None) -> None:
-        self.count = min(count or usable_cores(), 61 if os.name == "nt" else sys.maxsize)  # Windows waits on no more
+        self.count = min(count or usable_cores(), MOST_WORKERS)
         # The pool cannot stop a running task. A closed pipe tells each worker to, even if this process is killed.
         self._stop_reader, self._stop_writer = multiprocessing.Pipe(duplex=False)
         self._pool = self._new_pool()

@@ -11,8 +11,7 @@ from multiprocessing import connection
 from typing import Any, TypeVar
 
 from ...royale.errors import GunrackError
-
-MOST_WORKERS = 61  # Windows waits on no more
+from ..cores import MOST_WORKERS
 
 Result = TypeVar("Result")
 Progress = Callable[[float], None]

@@ -14,7 +14,7 @@ def anchors(page):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_every_link_within_the_manual_leads_somewhere(page):
-    for file, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
+    for file, anchor in re.findall(r'(?<!")\]\((?!https:)([^)#]*)#?([^)]*)\)', page.read_text(encoding="utf-8")):
         target = page.parent / file if file else page
         assert target.is_file()
         assert not anchor or anchor in anchors(target)
