@@ -62,7 +62,11 @@ class _Witness:
             self._enemy = tick.round_number, enemy
         if self._enemy and self._enemy[0] == tick.round_number:
             view = TickEventForBot.model_construct(
-                round_number=tick.round_number, turn_number=tick.turn_number, bot_state=states[my_id], events=events
+                round_number=tick.round_number,
+                turn_number=tick.turn_number,
+                bot_state=states[my_id],
+                bullet_states=[],
+                events=events,
             )
             self._lookout.observe(view, self._enemy[1])
 

@@ -49,7 +49,8 @@ def served(*arguments):
 
 
 def test_the_default_battle_is_our_bot_against_linear_and_leaves_its_recordings(tmp_path):
-    result, _ = battle_json(tmp_path, "--record=my recordings", "--set=rack.guns=[head-on,linear]")
+    small_rack = "--set=rack.guns=[head-on,linear]", "--set=policy.gun=linear"
+    result, _ = battle_json(tmp_path, "--record=my recordings", *small_rack)
     ours, linear = result["bots"]
     assert (ours["name"], linear["name"], result["rounds"]) == ("gunrack", "linear", 1)
     assert ours["share"] + linear["share"] == pytest.approx(100, abs=0.02)
