@@ -52,6 +52,7 @@ class Surfer:
         self._threats = np.zeros(MOST_THREATS, THREAT)
         self._threat_count = 0
         self._asked_dead_stop = False
+        self._braked_speed = 0.0
 
     @property
     def path(self) -> Rows:

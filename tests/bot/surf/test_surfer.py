@@ -5,6 +5,8 @@ import pytest
 from duels import CHEAP_GUN, Turret, champion, turns_of
 
 from gunrack.arena.match import play_match
+from gunrack.bot.brain import Brain
+from gunrack.bot.presets import load_settings
 from gunrack.royale.events import BotHitBotEvent, BotHitWallEvent
 from gunrack.royale.messages import GameSetup
 from gunrack.sparring.catalog import SPARRING
@@ -101,3 +103,11 @@ def test_an_enemy_beyond_the_radar_is_sought_out_and_beaten():
     *_, (game, _) = turns_of(players, poses=poses, arena_width=4000, arena_height=4000, max_inactivity_turns=5000)
     assert game.alive == [0]
     assert game.scoreboard.results()[0].bullet_damage > 90
+
+
+def test_champion_plays_the_very_game_that_default_plays():
+    results = [
+        play_match([Brain(load_settings(preset), 1), SPARRING["surfer"](1)], GameSetup(number_of_rounds=2), 1)
+        for preset in ("champion", "default")
+    ]
+    assert results[0] == results[1]
