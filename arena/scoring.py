@@ -5,14 +5,16 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from ..royale.messages import Results
-from ..royale.rules import COLLISION_DAMAGE
+from ..royale.rules import (
+    BULLET_KILL_BONUS,
+    COLLISION_DAMAGE,
+    LAST_SURVIVOR_POINTS,
+    POINTS_PER_RAM_DAMAGE,
+    RAM_KILL_BONUS,
+    SURVIVAL_POINTS,
+)
 from .result import Tally
 
-POINTS_PER_RAM_DAMAGE = 2
-BULLET_KILL_BONUS = 0.2
-RAM_KILL_BONUS = 0.3
-SURVIVAL_POINTS = 50
-LAST_SURVIVOR_POINTS = 10
 PARTS = ("bullet_damage", "bullet_kill_bonus", "ram_damage", "ram_kill_bonus", "survival", "last_survivor_bonus")
 
 

@@ -9,8 +9,8 @@ from pydantic import Field
 from ..config.settings import Settings
 from ..royale.events import BulletFiredEvent, BulletHitBotEvent, ScannedBotEvent
 from ..royale.messages import GameStartedEventForBot, TickEventForBot
-from ..royale.rules import MAX_POWER, MIN_POWER
-from .outlook import BULLET_KILL_BONUS, SURVIVOR_POINTS, Duel, Side, best_shot, chance_width
+from ..royale.rules import BULLET_KILL_BONUS, MAX_POWER, MIN_POWER
+from .outlook import SURVIVOR_POINTS, Duel, Side, best_shot, chance_width
 from .shots import ShotDetector
 
 RESERVE_ENERGY = 0.01

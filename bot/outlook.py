@@ -5,10 +5,19 @@ from typing import NamedTuple
 
 from ..royale.geometry import escape_angle
 from ..royale.jit import jit
-from ..royale.rules import TANK_RADIUS, bullet_damage, bullet_reward, bullet_speed, heat_after_shot, turns_to_cool
+from ..royale.rules import (
+    BULLET_KILL_BONUS,
+    LAST_SURVIVOR_POINTS,
+    SURVIVAL_POINTS,
+    TANK_RADIUS,
+    bullet_damage,
+    bullet_reward,
+    bullet_speed,
+    heat_after_shot,
+    turns_to_cool,
+)
 
-SURVIVOR_POINTS = 60.0
-BULLET_KILL_BONUS = 0.2
+SURVIVOR_POINTS = SURVIVAL_POINTS + LAST_SURVIVOR_POINTS
 POWERS = (0.0, 0.1, 0.15, 0.22, 0.33, 0.49, 0.7, 0.99, 1.25, 1.49, 1.75, 1.99, 2.25, 2.49, 2.99)
 """Just under each half, a gun is cool one turn sooner."""
 SURE_HIT_RATE = 0.9
