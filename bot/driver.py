@@ -98,9 +98,11 @@ class Driver:
 
     def refine(self, rack: Rack, gun: int, shot: Shot, hit_worth: float) -> float:
         """The angle at which a shot is worth most, counting both its chance to hit and the shadows that it casts."""
-        if self.surfer and self._surfing and self.mirror.mirrored:
+        if not (self.surfer and self._surfing):
+            return shot.angle
+        if self.mirror.mirrored:
             return self.mirror.aim(self.surfer.path, bullet_speed(shot.power))
-        if not (self.surfer and self._surfing and self._settings.surf.shadow_worth):
+        if not self._settings.surf.shadow_worth:
             return shot.angle
         sight, wait = rack.scene.bearing, max(int(rack.scene.turns_to_shot), 1)
         gun_offset = relative_angle(self._tick.bot_state.gun_direction - sight)
