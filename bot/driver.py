@@ -6,7 +6,6 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from ..guns.rack import Rack
-from ..royale.events import ScannedBotEvent
 from ..royale.geometry import bearing, relative_angle
 from ..royale.messages import BotState, GameStartedEventForBot, TickEventForBot
 from ..royale.rules import COLLISION_DAMAGE, MAX_GUN_TURN, MIN_POWER, bullet_speed
@@ -15,13 +14,13 @@ from .melee import MinimumRisk
 from .mirror import MirrorWatch
 from .settings import BotSettings
 from .steering import clear_of_walls, head_for
+from .surf.habits import Habits
 from .surf.shield import Shield
 from .surf.surfer import Surfer
 from .tracker import Tracker
 
 SWINGS = np.linspace(-0.999, 0.999, 57) * MAX_GUN_TURN
 """The turns of the gun at which a shot is tried for its shadows."""
-ADVANCE_MEMORY_TURNS = 20
 LOST_TURNS = 40
 SEARCHED_PIXELS = 250.0
 
@@ -47,8 +46,7 @@ class Driver:
         self._arena = float(start.game_setup.arena_width), float(start.game_setup.arena_height)
         self._melee = MinimumRisk(settings.melee, start.game_setup, rng)
         self.mirror = MirrorWatch(start.game_setup)
-        self._duels: dict[int, tuple[Surfer, Shield]] = {}
-        self._advancing_speed = 0.0
+        self._duels: dict[int, tuple[Surfer, Shield, Habits]] = {}
         self._sought = self._arena[0] / 2, self._arena[1] / 2
 
     def drive(self, tick: TickEventForBot, tracker: Tracker) -> tuple[float, float]:
@@ -62,13 +60,14 @@ class Driver:
             return self._melee.drive(tick, tracker)
         if enemy.scanned_bot_id not in self._duels:
             surfer = Surfer(self._settings.surf, self._start, enemy.scanned_bot_id, self._rng)
-            self._duels[enemy.scanned_bot_id] = surfer, Shield(self._start.game_setup, surfer.lookout)
-        self.surfer, shield = self._duels[enemy.scanned_bot_id]
+            habits = Habits()
+            self._duels[enemy.scanned_bot_id] = surfer, Shield(self._start.game_setup, surfer.lookout, habits), habits
+        self.surfer, shield, habits = self._duels[enemy.scanned_bot_id]
         lookout = self.surfer.lookout
         lookout.observe(tick, enemy)
-        self._note_advance(tick, enemy)
+        habits.observe(me, enemy)
         self.mirror.observe(tick.turn_number, me.x, me.y, enemy.x, enemy.y)
-        shielding = self._settings.surf.shield and shield.holds(tick, enemy, self._advancing_speed)
+        shielding = self._settings.surf.shield and shield.holds(tick, enemy)
         lookout.learning = not shielding
         if enemy.energy < MIN_POWER and me.energy > 2 * COLLISION_DAMAGE and not lookout.threats:
             self.rest = "ramming"  # for the larger bonus
@@ -78,7 +77,7 @@ class Driver:
             self.rest, self.parry = "shielding" if shield.needs_gun else None, shield.parry
             return intent
         self._surfing = True
-        return self.surfer.drive(tick, enemy, self._advancing_speed)
+        return self.surfer.drive(tick, enemy, habits.chases)
 
     def _search(self, me: BotState) -> tuple[float, float]:
         """In an arena wider than the radar's range, cross it at random until somebody shows."""
@@ -89,12 +88,6 @@ class Driver:
     def _drive_to(self, me: BotState, x: float, y: float) -> tuple[float, float]:
         target_speed, turn_rate = head_for(me.direction, bearing(me.x, me.y, x, y))
         return clear_of_walls(me.x, me.y, me.direction, me.speed, target_speed, self._arena), turn_rate
-
-    def _note_advance(self, tick: TickEventForBot, enemy: ScannedBotEvent) -> None:
-        me = tick.bot_state
-        towards_us = math.atan2(me.y - enemy.y, me.x - enemy.x) - math.radians(enemy.direction)
-        if enemy.speed:  # a rammer stands still only at the start, and when it has arrived
-            self._advancing_speed += (enemy.speed * math.cos(towards_us) - self._advancing_speed) / ADVANCE_MEMORY_TURNS
 
     def refine(self, rack: Rack, gun: int, shot: Shot, hit_worth: float) -> float:
         """The angle at which a shot is worth most, counting both its chance to hit and the shadows that it casts."""

@@ -31,7 +31,7 @@ class ShotDetector:
         self._opponent = opponent
         self._round = self._turn = self._idle_turns = 0
         self._last: ScannedBotEvent | None = None
-        self._unscanned_change = 0.0
+        self._unscanned_change = self._usual_power = 0.0
 
     def observe(self, round_number: int, turn: int, events: Iterable[Event], scan: ScannedBotEvent | None) -> float:
         """The power of the bullet that the opponent fired in this turn, or 0."""
@@ -61,6 +61,7 @@ class ShotDetector:
             power = self._shot_in(self._last.energy + before_scan - scan.energy, self._last, scan)
         self.gun_heat = heat_after_shot(power) if power else cooled(self.gun_heat, self._setup.gun_cooling_rate)
         self._turn, self._last, self._unscanned_change = turn, scan, after_scan
+        self._usual_power = power or self._usual_power
         return power
 
     def _shot_in(self, loss: float, last: ScannedBotEvent, scan: ScannedBotEvent) -> float:
@@ -72,6 +73,8 @@ class ShotDetector:
             # Its speed at the wall is not shown: it was speeding up, holding its speed or braking.
             speed = abs(last.speed)
             crashes = [wall_damage(next_speed(speed, wanted)) for wanted in (MAX_SPEED, speed, ROUNDING)]
+            if self._usual_power and any(abs(loss - crash - self._usual_power) < ROUNDING for crash in crashes):
+                return self._usual_power
             if any(abs(loss - crash) < ROUNDING for crash in crashes) or loss - crashes[0] < MIN_POWER - ROUNDING:
                 return 0.0
             loss -= crashes[0]

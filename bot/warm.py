@@ -32,7 +32,7 @@ class Drill(NamedTuple):
     """When the opponents seem to have no energy."""
 
 
-DUEL = Pose(200, 300, 90), Pose(450, 300, 180)
+DUEL = Pose(200, 300, 90), Pose(450, 300, 270)
 CORNER = Pose(19, 19, 225), Pose(60, 30, 200)
 CRASH = Pose(400, 300, 0), Pose(690, 300, 340)
 MELEE = Pose(400, 300, 0), Pose(600, 300, 180), Pose(250, 400, 270)

@@ -33,19 +33,24 @@ def add_point(points: Singles, added: int, features: Singles) -> int:
 @jit_vectorised
 def _measure(points: Singles, stored: int, query: Singles, weights: Singles, sums: Singles, lowest: Singles) -> None:
     """Every point's distance, and the lowest in each lane of the blocks."""
-    last = len(query) - 1
+    used, count = np.empty(len(query), np.int64), 0
+    for feature in range(len(query)):  # the search is bound by memory, so features without weight are not read
+        used[count] = feature
+        count += weights[feature] != 0
+    last = max(count - 1, 0)
     # Distances sort as their bits do, and the minimum of integers compiles to far better code.
     sum_bits, lowest_bits = sums.view(np.int32), lowest.view(np.int32)
     for block in range((stored + BLOCK - 1) // BLOCK):
         lanes = min(BLOCK, stored - block * BLOCK)
-        for a in range(0, len(query), 4):  # four features a pass, to spare loads and stores of the sums
-            b, c, d = min(a + 1, last), min(a + 2, last), min(a + 3, last)
+        for first in range(0, last + 1, 4):  # four features a pass, to spare loads and stores of the sums
+            a, b = used[first], used[min(first + 1, last)]
+            c, d = used[min(first + 2, last)], used[min(first + 3, last)]
             query_a, query_b, query_c, query_d = query[a], query[b], query[c], query[d]
             weight_a, weight_b = weights[a], weights[b] * np.float32(b > a)
             weight_c, weight_d = weights[c] * np.float32(c > b), weights[d] * np.float32(d > c)
             for lane in range(lanes):
                 sums[block, lane] = (
-                    (sums[block, lane] if a else np.float32(0))
+                    (sums[block, lane] if first else np.float32(0))
                     + weight_a * abs(points[block, a, lane] - query_a)
                     + weight_b * abs(points[block, b, lane] - query_b)
                     + weight_c * abs(points[block, c, lane] - query_c)

@@ -11,7 +11,8 @@ from ...guns.ace.dense import dense
 from ...guns.neighbours import Singles
 from ...guns.scene import Row
 from ...royale.jit import jit, jit_vectorised
-from .estimators import BIN_WIDTH, BINS, CURVES, DODGES, SHOTS, SPAN, Memory
+from .bins import BIN_WIDTH, BINS, bin_of
+from .estimators import CURVES, DODGES, SHOTS, Memory
 from .situation import FROM_SHOT
 
 FITTED = Path(__file__).with_name("danger.npz")
@@ -46,7 +47,7 @@ def fitted_network() -> Network:
 
 @jit
 def note_shot(records: np.ndarray, curves: Singles, factor: float) -> None:
-    index = max(0, min(BINS - 1, int((factor + SPAN) / BIN_WIDTH)))
+    index = bin_of(factor)
     for span in range(len(FORGETTING)):
         for curve in range(CURVES + 1):
             records[span, curve].shots += curves[curve, index] if curve < CURVES else 1.0

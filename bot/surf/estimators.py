@@ -6,20 +6,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ...guns.circular import circular_meeting
-from ...guns.lead import angle_to
-from ...guns.linear import linear_meeting
 from ...guns.neighbours import Singles, add_point, capacity_of, nearest, new_points
 from ...guns.scene import Row
-from ...royale.geometry import bearing, escape_angle, relative_angle
-from ...royale.jit import jit, jit_vectorised
+from ...royale.geometry import escape_angle
+from ...royale.jit import jit
 from ...royale.rules import TANK_RADIUS
+from .bins import BIN_WIDTH, BINS, SPAN, add_bump
+from .plain_guns import CIRCULAR, HEAD_ON, HEAD_ON_BEFORE_MOVING, LINEAR, SIDEWAYS_LEAD, plain_factor
 from .situation import REACH_AHEAD, REACH_BEHIND, SITUATION
-
-BINS = 96
-SPAN = 1.2
-"""The bins cover guess factors from -SPAN to SPAN."""
-BIN_WIDTH = 2 * SPAN / BINS
 
 SHOTS, DODGES, VISITS = range(3)
 """The memories: enemy bullets that showed their angle, and where we were as real waves, or any waves, passed."""
@@ -53,8 +47,17 @@ ESTIMATORS = (
 _MEMORY, _NEIGHBOURS, _WIDTH, _BY_REACH = (np.array(column) for column in list(zip(*ESTIMATORS, strict=True))[:4])
 _WEIGHTS = np.array([[each.weights.get(name, 0.0) for name in SITUATION] for each in ESTIMATORS], np.float32)
 
-SHAPES = 9
-"""Curves that need no memory: three of position, then the aims of simple guns."""
+PLAIN_AIMS = (
+    (HEAD_ON, 0.04),
+    (HEAD_ON_BEFORE_MOVING, 0.04),
+    (SIDEWAYS_LEAD, 0.1),
+    (LINEAR, 0.1),
+    (LINEAR, 0.5),
+    (CIRCULAR, 0.1),
+)
+"""Each with the width of its bump."""
+SHAPES = 3 + len(PLAIN_AIMS)
+"""Curves that need no memory: three of position, then the aims of plain guns."""
 CURVES = SHAPES + 2 * len(ESTIMATORS)
 """Each estimator gives its density, and then its peak (a gun fires there) or, for shots, how alike they were."""
 
@@ -71,23 +74,11 @@ def new_memories() -> tuple[Memory, ...]:
 
 
 @jit
-def factor_of(wave: Row, offset: float) -> float:
-    return offset * wave.orbit / escape_angle(wave.bullet_speed)
-
-
-@jit
 def remember(memory: Memory, situation: Singles, factor: float) -> None:
     outcome = memory.outcomes[add_point(memory.points, memory.added[0], situation)]
     memory.added[0] += 1
     outcome.factor = factor
     outcome.share_of_reach = factor / situation[REACH_AHEAD if factor > 0 else REACH_BEHIND]
-
-
-@jit_vectorised
-def _add_bump(curve: Singles, factor: float, width: float, height: float) -> None:
-    centre, radius = (factor + SPAN) / BIN_WIDTH - 0.5, max(width / BIN_WIDTH, 1.5)
-    for index in range(max(math.ceil(centre - radius), 0), min(math.floor(centre + radius) + 1, BINS)):
-        curve[index] += height * (1 - ((index - centre) / radius) ** 2) ** 2
 
 
 @jit
@@ -96,18 +87,9 @@ def _draw_shapes(scene: Row, wave: Row, aimed_from: tuple[float, float], situati
         factor = (index + 0.5) * BIN_WIDTH - SPAN
         share = min(abs(factor) / situation[REACH_AHEAD if factor > 0 else REACH_BEHIND], 1.5) / 1.5
         curves[0, index], curves[1 if factor > 0 else 2, index] = (index + 0.5) / BINS, share
-    linear = angle_to(scene, linear_meeting(scene, wave.bullet_speed))
-    aims = (
-        (scene.bearing, 0.04),
-        (bearing(aimed_from[0], aimed_from[1], scene.target_x, scene.target_y), 0.04),
-        (scene.bearing + math.degrees(math.asin(max(-1, min(1, scene.lateral_speed / wave.bullet_speed)))), 0.1),
-        (linear, 0.1),
-        (linear, 0.5),
-        (angle_to(scene, circular_meeting(scene, wave.bullet_speed)), 0.1),
-    )
-    for index in range(len(aims)):
-        angle, width = aims[index]
-        _add_bump(curves[3 + index], factor_of(wave, relative_angle(angle - scene.bearing)), width, 1.0)
+    for index in range(len(PLAIN_AIMS)):
+        gun, width = PLAIN_AIMS[index]
+        add_bump(curves[3 + index], plain_factor(gun, scene, wave, aimed_from), width, 1.0)
 
 
 @jit
@@ -124,9 +106,9 @@ def _draw_estimator(
         factor = outcome.factor
         if _BY_REACH[index]:
             factor = outcome.share_of_reach * situation[REACH_AHEAD if factor > 0 else REACH_BEHIND]
-        _add_bump(density, factor, width, 1 / (0.5 + distances[place]) ** 2)
+        add_bump(density, factor, width, 1 / (0.5 + distances[place]) ** 2)
         if of_shots:
-            _add_bump(extra, factor, 2.5 * width, 0.5 / (1 + distances[place] ** 2))
+            add_bump(extra, factor, 2.5 * width, 0.5 / (1 + distances[place] ** 2))
     peak = 0
     for place in range(BINS):
         if density[place] > density[peak]:
@@ -137,7 +119,7 @@ def _draw_estimator(
             density[place] /= top
             extra[place] /= 1 + extra[place]
         if not of_shots:
-            _add_bump(extra, (peak + 0.5) * BIN_WIDTH - SPAN, 0.1, 1.0)
+            add_bump(extra, (peak + 0.5) * BIN_WIDTH - SPAN, 0.1, 1.0)
 
 
 @jit

@@ -18,9 +18,9 @@ from ...royale.jit import jit
 from ...royale.messages import GameSetup, TickEventForBot
 from ...royale.rules import MIN_POWER, bullet_speed, next_position, project
 from ..shots import ShotDetector
+from .bins import BINS, factor_of
 from .danger import CONTEXT, FORGETTING, RECORD, Network, blend, fill_context, gun_skill, note_shot, note_test
 from .estimators import (
-    BINS,
     CURVES,
     DODGES,
     ESTIMATORS,
@@ -29,16 +29,17 @@ from .estimators import (
     VISITS,
     Memory,
     draw_curves,
-    factor_of,
     new_memories,
     remember,
 )
+from .plain_guns import FIRST_BELIEF, PLAIN_GUNS, foretell, weigh_miss, weigh_shot
 from .shadows import BULLET, set_bullet
 from .situation import FROM_SHOT, SITUATION, describe
 from .threats import SLICES, sum_danger, tested_bins
 
 OUR_BULLETS_KEPT = 16
 FIRST_GUESS_AT_POWER = 1.9
+LONGEST_DELAY = 10
 SAME_POWER = 0.1
 SAME_ORIGIN_PIXELS = 25.0
 SHOTS_A_CLOCK_UNIT = 100
@@ -79,6 +80,12 @@ class Lookout:
         self.learning = True
         """Off while we stand still on purpose: every gun hits then, which says nothing of how it leads."""
         self.skill = 1.0
+        self.cool_turns = 0
+        """For which the enemy has held a shot that it could have fired."""
+        self.delays = np.array([0.4**delay for delay in range(LONGEST_DELAY + 1)])
+        """How many of its shots were held for each number of turns."""
+        self.belief = np.array(FIRST_BELIEF)
+        """That the enemy has each of the plain guns, and last that it has another."""
         self.on_passed: Callable[[int], None] | None = None
         """Called with the slot of each real wave that passes."""
 
@@ -90,6 +97,7 @@ class Lookout:
         self._records = np.zeros((len(FORGETTING), CURVES + 1), RECORD)
         self._situations = np.zeros((slots, len(SITUATION)), np.float32)
         self._chances = np.zeros((slots, BINS), np.float32)
+        self._chances_by_gun = np.zeros((slots, PLAIN_GUNS + 1, BINS), np.float32)
         self._powers = np.array([self.power])
         self._bullets = np.zeros(OUR_BULLETS_KEPT, BULLET)
         self._bullets_fired = 0
@@ -106,10 +114,13 @@ class Lookout:
         scan = enemy if enemy.turn_number == turn else None
         if len(tick.events) > (scan is not None):
             self._follow_bullets(tick)
+        was_cool = self._detector.gun_heat == 0
         if power := self._detector.observe(tick.round_number, turn, tick.events, scan):
             self._add_shot(turn, power)
+            self.delays[min(self.cool_turns, LONGEST_DELAY)] += 1
         elif self.expected >= 0 and turn - self.waves[self.expected]["turn"] >= 2:
             self._forget_expected()
+        self.cool_turns = self.cool_turns + 1 if was_cool and self._detector.gun_heat == 0 else 0
 
         visits, dodges = pursuit.observe(tick.round_number, turn, enemy, self._detector.gun_heat, tick.bot_state)
         if visits and turn % 2:  # one wave is much like the next
@@ -163,7 +174,9 @@ class Lookout:
         curves *= self.curves_in_use
         fill_context(context, self._records, self._memories, situation, wave)
         if self._network:
-            blend(self._network, context, curves, self._chances[slot])
+            by_gun = self._chances_by_gun[slot]
+            blend(self._network, context, curves, by_gun[PLAIN_GUNS])
+            foretell(self.belief, scene, wave, self.aimed_from[slot], by_gun, self._chances[slot])
         self.changed = True
 
     def _learn_from_passed(self, passed: Rows) -> None:
@@ -171,8 +184,11 @@ class Lookout:
         for wave in passed:
             slot = int(wave["slot"])
             if self.learning:
-                note_test(self._records, self.curves[slot], tested_bins(wave, self._bullets))
+                tested = tested_bins(wave, self._bullets)
+                note_test(self._records, self.curves[slot], tested)
                 self.skill = gun_skill(self._records, 0)
+                if slot in self.threats:
+                    weigh_miss(self.belief, self._chances_by_gun[slot], tested)
             if slot in self.threats:
                 self.threats.remove(slot)
             if self.on_passed:
@@ -221,6 +237,7 @@ class Lookout:
         if self.learning:
             remember(self._memories[SHOTS], self._situations[slot], factor)
             note_shot(self._records, self.curves[slot], factor)
+            weigh_shot(self.belief, self._chances_by_gun[slot], factor)
             for other in self.threats:
                 self._judge(other)
 

@@ -11,6 +11,7 @@ from ...royale.rules import BRAKING, MAX_SPEED, TANK_RADIUS, inside_walls, limit
 from ..steering import smooth_walls
 
 LONGEST = 64
+DICE = 7
 LONG_STICK, SHORT_STICK = 125.0, 30.0
 """The long one rounds walls at full speed; the short one runs straight up to them."""
 
@@ -27,6 +28,8 @@ WAYPOINT = np.dtype(
         ("speed", "f8"),
         ("target_speed", "f8"),  # the intent that carries out the order
         ("turn_rate", "f8"),
+        *[(f"enemy_{name}", "f8") for name in ("x", "y", "heading_x", "heading_y", "speed")],
+        ("bumps", "i8"),  # a running count of the tanks' collisions
     ],
     align=True,
 )
@@ -35,10 +38,12 @@ FIELD = np.dtype(
     [
         ("width", "f8"),
         ("height", "f8"),
-        ("enemy_x", "f8"),
-        ("enemy_y", "f8"),
-        ("chase_speed", "f8"),  # at which the enemy is expected to come for us
+        ("chased", "?"),  # whether the enemy is expected to drive at us, or else to keep its course and speed
         ("enemy_skill", "f8"),  # its gun's, where 1 is a blind one's
+        ("gun", "i8"),  # the plain gun that it is likeliest to have
+        ("foresight", "f8"),  # the weight of that gun's shots to come
+        ("bullet_speed", "f8"),
+        ("aim_chances", "f8", (LONGEST,)),  # that it aims a shot at each waypoint
         ("dead_stop", "?"),
         ("horizon", "i8"),  # turns planned
         ("nearness_cost", "f8"),
@@ -56,8 +61,50 @@ def _brake(field: Row, speed: float) -> float:
 
 
 @jit
+def _turned(heading_x: float, heading_y: float, wish_x: float, wish_y: float, speed: float) -> tuple[float, ...]:
+    """A turn towards a unit vector, in radians, and the heading after it."""
+    # The sine of the angle to turn through stands in for the angle: any turn will do, so long as we know which.
+    turn = limit(heading_x * wish_y - heading_y * wish_x, math.radians(max_body_turn(speed)))
+    square = turn * turn
+    cosine = 1 - square * (1 / 2 - square * (1 / 24 - square * (1 / 720)))  # to 1e-10, within 10 degrees
+    sine = turn * (1 - square * (1 / 6 - square * (1 / 120 - square * (1 / 5040))))
+    return turn, heading_x * cosine - heading_y * sine, heading_x * sine + heading_y * cosine
+
+
+@jit
+def _step_enemy(field: Row, here: Row, there: Row, to_us_x: float, to_us_y: float) -> None:
+    heading_x, heading_y, speed = here.enemy_heading_x, here.enemy_heading_y, here.enemy_speed
+    there.enemy_heading_x, there.enemy_heading_y = heading_x, heading_y
+    if field.chased:
+        gear = 1.0 if to_us_x * heading_x + to_us_y * heading_y >= 0 else -1.0
+        speed = next_speed(speed, gear * MAX_SPEED)
+        _, there.enemy_heading_x, there.enemy_heading_y = _turned(
+            heading_x, heading_y, gear * to_us_x, gear * to_us_y, speed
+        )
+    x, y = here.enemy_x + heading_x * speed, here.enemy_y + heading_y * speed
+    if inside_walls(x, y, field.width, field.height):
+        there.enemy_x, there.enemy_y, there.enemy_speed = x, y, speed
+    else:
+        there.enemy_x, there.enemy_y, there.enemy_speed = here.enemy_x, here.enemy_y, 0.0
+
+
+@jit
+def _collide(here: Row, there: Row) -> None:
+    """Tanks that touch go back to where they were, and one that drove towards the other stops."""
+    out_x, out_y = there.x - there.enemy_x, there.y - there.enemy_y
+    there.bumps = here.bumps
+    if out_x * out_x + out_y * out_y <= (2 * TANK_RADIUS) ** 2:
+        there.bumps += 1
+        there.x, there.y, there.enemy_x, there.enemy_y = here.x, here.y, here.enemy_x, here.enemy_y
+        if there.speed * (there.heading_x * out_x + there.heading_y * out_y) < 0:
+            there.speed = 0.0
+        if there.enemy_speed * (there.enemy_heading_x * out_x + there.enemy_heading_y * out_y) > 0:
+            there.enemy_speed = 0.0
+
+
+@jit
 def _step(field: Row, here: Row, there: Row) -> None:
-    out_x, out_y = here.x - field.enemy_x, here.y - field.enemy_y
+    out_x, out_y = here.x - here.enemy_x, here.y - here.enemy_y
     scale = 1 / max(length(out_x, out_y), 1e-9)
     outward, across = here.outward * scale, here.spin * math.sqrt(1 - here.outward * here.outward) * scale
     wish = outward * out_x - across * out_y, outward * out_y + across * out_x
@@ -73,16 +120,14 @@ def _step(field: Row, here: Row, there: Row) -> None:
     ):
         target = _brake(field, here.speed)
         speed = next_speed(here.speed, target)
-    # The sine of the angle to turn through stands in for the angle: any turn will do, so long as we know which.
-    turn = limit(gear * (here.heading_x * wish_y - here.heading_y * wish_x), math.radians(max_body_turn(speed)))
-    here.target_speed, here.turn_rate = target, math.degrees(turn)
+    turn, there.heading_x, there.heading_y = _turned(
+        here.heading_x, here.heading_y, gear * wish_x, gear * wish_y, speed
+    )
+    here.target_speed, here.turn_rate, there.speed = target, math.degrees(turn), speed
     there.x = max(TANK_RADIUS, min(field.width - TANK_RADIUS, here.x + here.heading_x * speed))
     there.y = max(TANK_RADIUS, min(field.height - TANK_RADIUS, here.y + here.heading_y * speed))
-    there.speed, square = speed, turn * turn
-    cosine = 1 - square * (1 / 2 - square * (1 / 24 - square * (1 / 720)))  # to 1e-10, within 10 degrees
-    sine = turn * (1 - square * (1 / 6 - square * (1 / 120 - square * (1 / 5040))))
-    there.heading_x = here.heading_x * cosine - here.heading_y * sine
-    there.heading_y = here.heading_x * sine + here.heading_y * cosine
+    _step_enemy(field, here, there, out_x * scale, out_y * scale)
+    _collide(here, there)
 
 
 @jit
@@ -112,7 +157,7 @@ def _new_leg(path: Rows, start: int, end: int, die: float) -> None:
 
 @jit
 def vary(path: Rows, horizon: int, dice: np.ndarray) -> int:
-    """Change some orders at random, using eight `dice` from 0 to 1. Returns the first that changed."""
+    """Change some orders at random, using `DICE` numbers from 0 to 1. Returns the first that changed."""
     kind = dice[0]
     start = int(max(dice[1] * 1.15 - 0.15, 0.0) * horizon)
     if kind < 0.35:  # a new future, in three legs

@@ -6,7 +6,7 @@ from ...guns.neighbours import Singles
 from ...guns.scene import Row, Rows
 from ...royale.geometry import escape_angle
 from ...royale.jit import jit
-from .estimators import BINS, SPAN
+from .bins import BINS, SPAN
 from .shadows import shadow
 
 SLICES_A_BIN = 6

@@ -6,8 +6,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ...bot.surf.bins import BIN_WIDTH, BINS, SPAN, factor_of
 from ...bot.surf.danger import CONTEXT, HIDDEN, Network
-from ...bot.surf.estimators import BIN_WIDTH, BINS, CURVES, SPAN, factor_of
+from ...bot.surf.estimators import CURVES
 from ...bot.surf.lookout import Lookout, curves_in_use
 from ...royale.errors import GunrackError
 from ...royale.events import BulletFiredEvent, BulletHitBulletEvent, Event, ScannedBotEvent

@@ -1,5 +1,6 @@
 """Duels between the champion and made-up enemies, with the engine's truth at hand."""
 
+import itertools
 import random
 
 from gunrack.arena.game import Game
@@ -33,11 +34,15 @@ def turns_of(players, rounds=1, seed=1, poses=None, **setup):
 
 
 class Turret:
-    """Moves as a sparring bot does, and fires straight at its target, give or take `scatter` degrees."""
+    """Moves as a sparring bot does, and fires straight at its target, give or take `scatter` degrees.
+
+    `errors` adds so many degrees to the aim of each turn.
+    """
 
     name = "turret"
 
-    def __init__(self, legs="sitting-duck", scatter=0.0, power=2.0):
+    def __init__(self, legs="sitting-duck", scatter=0.0, power=2.0, errors=None):
+        self.errors = errors or itertools.repeat(0.0)
         self.legs, self.scatter, self.power, self.random = SPARRING[legs](1), scatter, power, random.Random(1)
 
     def start_game(self, start):
@@ -59,6 +64,6 @@ class Turret:
                 sight = bearing(me.x, me.y, scan.x, scan.y)
                 sweep = relative_angle(sight - me.radar_direction)
                 intent.radar_turn_rate = sweep + (10 if sweep > 0 else -10)
-                aim = sight + self.random.uniform(-self.scatter, self.scatter)
+                aim = sight + self.random.uniform(-self.scatter, self.scatter) + next(self.errors)
                 intent.gun_turn_rate, intent.firepower = relative_angle(aim - me.gun_direction), self.power
         return intent

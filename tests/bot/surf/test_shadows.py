@@ -1,5 +1,5 @@
 import numpy as np
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from gunrack.arena.game import Game
@@ -32,6 +32,7 @@ def test_a_shadow_is_exactly_where_the_engine_has_bullets_meet(angle, side, our_
     wave["x"], wave["y"], wave["bearing"] = *THEM, 180
     wave["turn"], wave["bullet_speed"] = THEIR_TURN - 2, 20 - 3 * their_power
     low, high = shadow(bullet, wave)
+    assume(low < high)  # a wide, early bullet has turned away before the wave reaches it
     edge = (high - low) / 50
     met = [
         bullets_meet(side * angle, our_power, our_turn, 180 + offset, their_power)

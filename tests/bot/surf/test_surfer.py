@@ -49,7 +49,7 @@ def test_the_tank_goes_exactly_where_its_path_says_and_meets_no_wall(dead_stop):
 def test_a_simple_gun_soon_stops_hitting(enemy):
     ours, theirs = play_match([champion(*SURF), enemy()], GameSetup(number_of_rounds=12), 3).players
     assert theirs.shots > 80
-    assert ours.hits_taken <= 5
+    assert ours.hits_taken <= 2
 
 
 def test_surfing_is_hit_less_than_half_as_often_as_orbiting():
@@ -73,8 +73,9 @@ def test_a_spent_enemy_is_rammed_for_the_larger_bonus():
 
 def test_the_compiled_network_gives_what_was_fitted():
     pytest.importorskip("jax")
+    from gunrack.bot.surf.bins import BINS
     from gunrack.bot.surf.danger import CONTEXT, blend, fitted_network
-    from gunrack.bot.surf.estimators import BINS, CURVES
+    from gunrack.bot.surf.estimators import CURVES
     from gunrack.lab.fit.danger import log_chances
 
     rng = np.random.default_rng(0)
@@ -91,10 +92,36 @@ def test_a_mirror_is_recognised_and_an_orbiter_is_not():
         assert (np.mean(mirrored) > 0.5) if expected else not any(mirrored)
 
 
-def test_a_rammer_is_kept_at_a_distance():
-    ours, rammer = play_match([champion(*SURF), SPARRING["rammer"](1)], GameSetup(number_of_rounds=10), 1).players
-    assert ours.rounds_survived == 10
-    assert rammer.results.ram_damage < 60
+def test_foresight_spares_most_of_a_rammers_hits():
+    with_it, without = (
+        play_match([champion(*SURF, setting), SPARRING["rammer"](1)], GameSetup(number_of_rounds=20), 1).players
+        for setting in ("surf.foresight=true", "surf.foresight=false")
+    )
+    assert with_it[0].rounds_survived == 20
+    assert with_it[0].hits_taken < without[0].hits_taken / 3
+
+
+def test_the_path_foretells_where_a_rammer_drives_and_when_the_tanks_touch():
+    brain, foretold, errors = champion(*SURF), None, []
+    poses = [(60, 60, 45), (130, 110, 200)]
+    for game, tick in turns_of([brain, SPARRING["rammer"](1)], rounds=3, poses=poses):
+        if foretold is not None and tick.turn_number > 10 and 1 in game.states:
+            ours, theirs = game.states[0], game.states[1]
+            errors.append(np.abs(np.subtract(foretold, (ours.x, ours.y, theirs.x, theirs.y))).max())
+        surfing = brain.driver.surfer and brain.driver.sketch().path and tick.round_number > 1
+        foretold = brain.driver.surfer.path[["x", "y", "enemy_x", "enemy_y"]][1].tolist() if surfing else None
+    assert len(errors) > 100
+    assert np.mean(np.array(errors) < 0.01) > 0.98
+
+
+def test_a_tank_that_starts_against_the_enemy_gets_free():
+    poses = [(400, 300, 0), (437, 300, 180)]
+    players = [champion(*CHEAP_GUN), SPARRING["wall-hugger"](1)]
+    bumps = sum(
+        any(isinstance(event, BotHitBotEvent) for event in tick.events) and tick.turn_number < 60
+        for _, tick in turns_of(players, poses=poses)
+    )
+    assert bumps <= 5
 
 
 def test_an_enemy_beyond_the_radar_is_sought_out_and_beaten():
