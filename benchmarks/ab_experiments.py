@@ -1,9 +1,13 @@
 """The live comparisons of docs/figures.md. An arm that is in several plays its battles once."""
 
 import argparse
+import math
+import sys
 from concurrent.futures import Future
 from pathlib import Path
 from typing import NamedTuple
+
+from scipy import stats
 
 from gunrack.guns.policies import GateSettings
 from gunrack.lab.ab.experiment import Experiment, Fixture, find_arms
@@ -34,7 +38,7 @@ class RememberingWorkers(LocalWorkers):
 class Suite(NamedTuple):
     comparisons: list[tuple[str, str]]
     """A and B, each a BOT followed by its own settings."""
-    movement: str
+    shared_setting: str
     against: str
     metric: str
     """Shown beside the share."""
@@ -42,6 +46,10 @@ class Suite(NamedTuple):
 
 def gated(gun: str) -> tuple[str, str]:
     return f"only:{gun}", f"only:{gun} gate.enabled=true"
+
+
+def without(part: str) -> tuple[str, str]:
+    return f"champion {part}", "champion"
 
 
 GUNS = [("only:pattern", "selector"), ("only:ace", "selector"), ("only:linear", "only:tsetlin")]
@@ -52,21 +60,21 @@ PARTS = [
     "surf.priors=false",
     "firepower.kind=fixed",
 ]
+LEARNING_GUNS = str(Path(__file__).with_name("sparring_guns.toml"))
 SUITES = {
-    "orbit": Suite([*GUNS, *map(gated, GateSettings().faithful)], "orbit", "sparring", "hit-rate"),
-    "surf": Suite([gated("ace"), ("only:ace", "selector")], "surf", "sparring", "hit-rate"),
-    "parts": Suite(
-        [(f"champion {without}", "champion") for without in PARTS],
-        "surf",
-        str(Path(__file__).with_name("sparring_guns.toml")),
-        "hits-taken",
-    ),
+    "orbit": Suite([*GUNS, *map(gated, GateSettings().faithful)], "movement.kind=orbit", "sparring", "hit-rate"),
+    "surf": Suite([gated("ace"), ("only:ace", "selector")], "surf.shield=false", "learners", "hit-rate"),
+    "parts": Suite(list(map(without, PARTS)), "surf.shield=false", LEARNING_GUNS, "hits-taken"),
+    "foresight": Suite([without("surf.foresight=false")], "surf.shield=false", "rammer,linear", "hits-taken"),
+    "shield": Suite([without("surf.shield=false")], "movement.kind=surf", LEARNING_GUNS, "hits-taken"),
 }
 
 
 def cell(found: Report) -> str:
-    verdict = "" if found.verdict == "undecided" else f" **{found.verdict}**"
-    return "{:+.2f} ({:+.2f}, {:+.2f}){}".format(found.difference, *found.interval, verdict)
+    """With a 95% t interval. The number of battles is fixed, so the wider one that allows early stops is not needed."""
+    half = stats.t.ppf(0.975, found.battles - 1) * (found.standard_error or math.nan)
+    mean = f"**{found.difference:+.2f}**" if abs(found.difference) > half else f"{found.difference:+.2f}"
+    return f"{mean} ({found.difference - half:+.2f}, {found.difference + half:+.2f})"
 
 
 def main() -> None:
@@ -86,15 +94,17 @@ def main() -> None:
     try:
         for a, b in suite.comparisons:
             (bot_a, *settings_a), (bot_b, *settings_b) = a.split(), b.split()
-            arms = find_arms({"A": (bot_a, settings_a), "B": (bot_b, settings_b)}, [f"movement.kind={suite.movement}"])
+            arms = find_arms({"A": (bot_a, settings_a), "B": (bot_b, settings_b)}, [suite.shared_setting])
             reports = []
             for metric in ("share", suite.metric):
                 ledger = Ledger(list(opponents), METRICS[metric], args.battles, stop_early=False)
                 list(run_experiment(Experiment(arms, opponents, args.rounds), ledger, workers))
                 reports.append(report(ledger))
             share = reports[0]
-            if share.void or not (share.A and share.B):
+            if not (share.A and share.B):
                 raise SystemExit("\n".join(share.notes))
+            if share.void:
+                print(*share.notes, sep="\n", file=sys.stderr)
             row = [f"`{a}`", f"`{b}`", f"{share.A.share:.1f}", f"{share.B.share:.1f}"]
             print("|", " | ".join([*row, *map(cell, reports)]), "|", flush=True)
     finally:

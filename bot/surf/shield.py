@@ -103,7 +103,7 @@ class Shield:
         cheap_bullets = lookout.power < WORTH_STOPPING_POWER and lookout.shots_this_round > 0
         return (
             distance < (TOO_NEAR if lookout.expected >= 0 else TOUCHING)
-            or (distance < ROOMY and self._habits.chases)
+            or (distance < ROOMY and (self._habits.chases or not (self._habits.steers or self._parries)))
             or me.energy < min(enemy.energy, LOW_ENERGY)
             or (cheap_bullets and enemy.energy > me.energy / 2)
         )

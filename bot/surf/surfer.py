@@ -14,7 +14,7 @@ from ...royale.rules import BRAKING, MAX_SPEED, bullet_speed, heat_after_shot, t
 from .danger import fitted_network
 from .exposure import THREAT, set_threat, stake
 from .foresight import time_shots
-from .lookout import Lookout, curves_in_use
+from .lookout import LONGEST_DELAY, Lookout, curves_in_use
 from .paths import DICE, FIELD, LONG_STICK, LONGEST, WAYPOINT
 from .plain_guns import LEAST_BELIEF, PLAIN_GUNS
 from .search import MOST_THREATS, Pose, catch_up, improve, shelter
@@ -114,7 +114,8 @@ class Surfer:
         field["chased"] = chased
         field["gun"] = gun = lookout.belief[:PLAIN_GUNS].argmax()
         belief = 1.0 if chased else lookout.belief[gun]  # a rammer's gun has no time to lead in any cleverer way
-        field["foresight"] = min(belief / LIKELY, 1.0) * (belief > DISPROVED and enemy.energy > lookout.power)
+        firing = enemy.energy > lookout.power and lookout.cool_turns <= LONGEST_DELAY
+        field["foresight"] = min(belief / LIKELY, 1.0) if firing and belief > DISPROVED else 0.0
         field["bullet_speed"] = bullet_speed(lookout.power)
         period = 1 + turns_to_cool(heat_after_shot(lookout.power), self._cooling_rate)
         time_shots(field, lookout.delays, lookout.pursuit.scene.turns_to_shot - 1 - lookout.cool_turns, period)
