@@ -9,7 +9,7 @@ from pydantic import Field
 from ..config.settings import Settings
 from ..royale.events import BulletFiredEvent, BulletHitBotEvent, ScannedBotEvent
 from ..royale.messages import GameStartedEventForBot, TickEventForBot
-from ..royale.rules import BULLET_KILL_BONUS, MAX_POWER, MIN_POWER
+from ..royale.rules import BULLET_KILL_BONUS, MAX_POWER, MIN_POWER, power_for_damage
 from .outlook import SURVIVOR_POINTS, Duel, Side, best_shot, chance_width
 from .shots import ShotDetector
 
@@ -112,6 +112,6 @@ class Firepower:
             power, self.hit_worth = best_shot(duel.ours.side(me.energy), duel.theirs.side(target.energy), outlook)
             if not power:
                 return 0.0
-        enough_to_kill = min(target.energy / 4, (target.energy + 2) / 6) + RESERVE_ENERGY
+        enough_to_kill = power_for_damage(target.energy) + RESERVE_ENERGY
         power = max(MIN_POWER, min(power, enough_to_kill, me.energy - RESERVE_ENERGY))
         return power if me.energy >= power + RESERVE_ENERGY else 0.0

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+import numpy as np
+
 from ..royale.events import BotHitBotEvent, BulletHitBotEvent, Event, ScannedBotEvent
 from ..royale.messages import GameSetup
 from ..royale.rules import (
@@ -20,6 +22,7 @@ from ..royale.rules import (
 )
 
 ROUNDING = 1e-6
+LONGEST_DELAY = 10
 
 
 class ShotDetector:
@@ -27,6 +30,10 @@ class ShotDetector:
 
     def __init__(self, setup: GameSetup, opponent: int) -> None:
         self.gun_heat = START_GUN_HEAT
+        self.cool_turns = 0
+        """For which the opponent has held a shot that it could have fired."""
+        self.delays = np.array([0.4**delay for delay in range(LONGEST_DELAY + 1)])
+        """How many of its shots were held for each number of turns, over a prior of little delay."""
         self._setup = setup
         self._opponent = opponent
         self._round = self._turn = self._idle_turns = 0
@@ -59,9 +66,12 @@ class ShotDetector:
         power = 0.0
         if scan and self._last and self._turn == turn - 1:
             power = self._shot_in(self._last.energy + before_scan - scan.energy, self._last, scan)
+        if power:
+            self._usual_power = power
+            self.delays[min(self.cool_turns, LONGEST_DELAY)] += 1
+        self.cool_turns = self.cool_turns + 1 if self.gun_heat == 0 and not power else 0
         self.gun_heat = heat_after_shot(power) if power else cooled(self.gun_heat, self._setup.gun_cooling_rate)
         self._turn, self._last, self._unscanned_change = turn, scan, after_scan
-        self._usual_power = power or self._usual_power
         return power
 
     def _shot_in(self, loss: float, last: ScannedBotEvent, scan: ScannedBotEvent) -> float:

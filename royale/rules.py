@@ -39,6 +39,11 @@ def bullet_damage(power: float) -> float:
 
 
 @jit
+def power_for_damage(damage: float) -> float:
+    return min(damage / 4, (damage + 2) / 6)
+
+
+@jit
 def bullet_reward(power: float) -> float:
     """Energy that a hit gives its shooter."""
     return 3 * power

@@ -39,7 +39,6 @@ from .threats import SLICES, sum_danger, tested_bins
 
 OUR_BULLETS_KEPT = 16
 FIRST_GUESS_AT_POWER = 1.9
-LONGEST_DELAY = 10
 SAME_POWER = 0.1
 SAME_ORIGIN_PIXELS = 25.0
 SHOTS_A_CLOCK_UNIT = 100
@@ -56,6 +55,7 @@ class Lookout:
 
     def __init__(self, setup: GameSetup, my_id: int, enemy_id: int, network: Network | None) -> None:
         """Without a `network` it only draws the curves that one is fitted to."""
+        self.detector = ShotDetector(setup, enemy_id)
         self.pursuit = Pursuit(setup, 1)
         slots = self.pursuit.slots
         self.waves: Rows = self.pursuit.waves[:, -1]
@@ -80,10 +80,6 @@ class Lookout:
         self.learning = True
         """Off while we stand still on purpose: every gun hits then, which says nothing of how it leads."""
         self.skill = 1.0
-        self.cool_turns = 0
-        """For which the enemy has held a shot that it could have fired."""
-        self.delays = np.array([0.4**delay for delay in range(LONGEST_DELAY + 1)])
-        """How many of its shots were held for each number of turns."""
         self.belief = np.array(FIRST_BELIEF)
         """That the enemy has each of the plain guns, and last that it has another."""
         self.on_passed: Callable[[int], None] | None = None
@@ -92,7 +88,6 @@ class Lookout:
         self._ids = my_id, enemy_id
         self._arena = float(setup.arena_width), float(setup.arena_height)
         self._network = network
-        self._detector = ShotDetector(setup, enemy_id)
         self._memories = new_memories()
         self._records = np.zeros((len(FORGETTING), CURVES + 1), RECORD)
         self._situations = np.zeros((slots, len(SITUATION)), np.float32)
@@ -114,15 +109,12 @@ class Lookout:
         scan = enemy if enemy.turn_number == turn else None
         if len(tick.events) > (scan is not None):
             self._follow_bullets(tick)
-        was_cool = self._detector.gun_heat == 0
-        if power := self._detector.observe(tick.round_number, turn, tick.events, scan):
+        if power := self.detector.observe(tick.round_number, turn, tick.events, scan):
             self._add_shot(turn, power)
-            self.delays[min(self.cool_turns, LONGEST_DELAY)] += 1
         elif self.expected >= 0 and turn - self.waves[self.expected]["turn"] >= 2:
             self._forget_expected()
-        self.cool_turns = self.cool_turns + 1 if was_cool and self._detector.gun_heat == 0 else 0
 
-        visits, dodges = pursuit.observe(tick.round_number, turn, enemy, self._detector.gun_heat, tick.bot_state)
+        visits, dodges = pursuit.observe(tick.round_number, turn, enemy, self.detector.gun_heat, tick.bot_state)
         if visits and turn % 2:  # one wave is much like the next
             _remember_passed(self._memories[VISITS], self._situations, pursuit.passing[0, :visits])
         if dodges:

@@ -3,11 +3,8 @@
 import math
 from collections import deque
 
-import numpy as np
-
-from ...guns.gun import Floats
 from ...royale.events import ScannedBotEvent
-from ...royale.geometry import bearing, escape_angle, length, relative_angle
+from ...royale.geometry import bearing, length
 from ...royale.messages import BotState, GameSetup, TickEventForBot
 from ...royale.rules import START_GUN_HEAT, TANK_RADIUS, bullet_damage, heat_after_shot, turns_to_cool
 from ..gunner import Parry
@@ -15,9 +12,8 @@ from ..steering import clear_of_walls, head_for
 from .habits import Habits
 from .lookout import Lookout
 from .parry import SIDESTEPS, Stance, plan_parry
+from .sightlines import Sightlines
 
-LEAST_DOUBT_PIXELS, NOISY_PIXELS, WRONG_PIXELS = 0.03, 0.08, 1.0
-ERROR_MEMORY = 0.8
 PROVING_PARRIES = 20
 FIRST_LEAK, LASTING_LEAK = (17.0, 0.25), (70.0, 0.015)
 """Damage, and a share of that stopped. With more than either let through, surfing would score better."""
@@ -44,20 +40,15 @@ class Shield:
         self._arena = float(setup.arena_width), float(setup.arena_height)
         self._lookout = lookout
         self._habits = habits
+        self._sightlines = Sightlines(lookout)
         self._settling_turn = turns_to_cool(START_GUN_HEAT, setup.gun_cooling_rate) - SETTLING_TURNS
         self._round = self._surfed_round = self._surfed_rounds = self._parries = self._last_parry_turn = 0
         self._stopped = self._leaked = 0.0
-        self._errors = np.array([0.1, 0.11, 0.12])
-        """The recent error of each of the `_predictions`, in pixels."""
-        self._biases = np.zeros(3)
-        """In degrees: some guns add a hair to every aim."""
-        self._stray = 0.0
-        """The guess factor of the last bullet that left its line. A gun with bins strays by the same bin again."""
         self._strayed: set[int] = set()
         """The slots of bullets that a first parry has missed."""
         self._speeds: deque[float] = deque()
         self._handled: dict[int, tuple[int, int] | None] = {}
-        """By slot, the waves dealt with; for each that our bullet has yet to meet, the turn and the prediction."""
+        """By slot, the waves dealt with; for each that our bullet has yet to meet, the turn and the rule."""
         self._committed = self._cramped = self._given_up = False
 
     @property
@@ -122,13 +113,6 @@ class Shield:
             return clear_of_walls(me.x, me.y, me.direction, me.speed, self._speeds.popleft(), self._arena), 0.0
         return 0.0, head_for(me.direction, bearing(enemy.x, enemy.y, me.x, me.y) + 90)[1]
 
-    def _predictions(self, slot: int) -> Floats:
-        """Straight at us from where the gun was when it aimed, where it fired, and where it expected to."""
-        wave, scene = self._lookout.waves[slot], self._lookout.pursuit.scene.at_launch[slot]
-        us = scene["target_x"], scene["target_y"]
-        aims = bearing(*self._lookout.aimed_from[slot], *us), bearing(wave["x"], wave["y"], *us), wave["bearing"]
-        return self._biases + aims
-
     def _learn(self, slot: int, direction: float, hit: bool) -> None:
         wave = self._lookout.waves[slot]
         if hit:
@@ -136,14 +120,7 @@ class Shield:
         else:
             self._stopped += bullet_damage(wave["power"])
             self._parries += 1
-        misses = np.array([relative_angle(direction - aim) for aim in self._predictions(slot)])
-        errors = np.radians(abs(misses)) * wave["distance"]
-        if errors.min() < WRONG_PIXELS:
-            self._errors += (1 - ERROR_MEMORY) * (np.minimum(errors, WRONG_PIXELS) - self._errors)
-            self._biases[errors.argmin()] += misses[errors.argmin()]
-        elif self._parries:
-            self._stray = misses[self._errors.argmin()] / escape_angle(wave["bullet_speed"])
-        else:
+        if not self._sightlines.learn(slot, direction) and not self._parries:
             self._given_up = True
 
     def _check_parries(self, tick: TickEventForBot) -> None:
@@ -154,15 +131,15 @@ class Shield:
         for slot, parried in list(self._handled.items()):
             if parried and tick.turn_number >= parried[0]:
                 self._handled[slot] = None
-                if self._stray and slot not in self._strayed:
+                if self._sightlines.stray and slot not in self._strayed:
                     self._strayed.add(slot)
                     del self._handled[slot]
                 if not self._parries:
-                    self._errors[parried[1]] += (1 - ERROR_MEMORY) * WRONG_PIXELS
-                    # A hit will show which prediction is right, but is not worth taking from easy prey.
+                    self._sightlines.distrust(parried[1])
+                    # A hit will show which rule is right, but is not worth taking from easy prey.
                     self._given_up |= not self._habits.steers
                 elif self._parries < PROVING_PARRIES:
-                    self._given_up |= self._errors[parried[1]] > NOISY_PIXELS
+                    self._given_up |= self._sightlines.is_noisy(parried[1])
 
     def _plan(self, tick: TickEventForBot) -> None:
         """Choose when and how to meet the next bullet, and commit to that if it is time to start."""
@@ -170,7 +147,7 @@ class Shield:
         slot = next((slot for slot in lookout.threats if slot not in self._handled), lookout.expected)
         if slot == lookout.expected or me.speed or now < self._last_parry_turn:
             return
-        wave, rule = lookout.waves[slot], int(self._errors.argmin())
+        wave, sightlines = lookout.waves[slot], self._sightlines
         stance = Stance(
             turn=now,
             x=me.x,
@@ -181,13 +158,11 @@ class Shield:
             their_aim=now + int(lookout.pursuit.scene.turns_to_shot) - 1,
             their_period=1 + turns_to_cool(heat_after_shot(wave["power"]), cooling),
         )
-        factor = self._stray if slot in self._strayed else 0.0
-        line = self._predictions(slot)[rule] + factor * escape_angle(wave["bullet_speed"])
-        plan = plan_parry(wave, line, LEAST_DOUBT_PIXELS + 3 * self._errors[rule], stance)
+        plan = plan_parry(wave, sightlines.line(slot, slot in self._strayed), sightlines.doubt, stance)
         if plan.sidestep < 0:
             self._handled[slot] = None
             return
         self.parry, self._committed = Parry(plan.turn, plan.angle), plan.start == now
         if self._committed:
-            self._handled[slot], self._last_parry_turn = (plan.meeting, rule), plan.turn
+            self._handled[slot], self._last_parry_turn = (plan.meeting, sightlines.rule), plan.turn
             self._speeds.extend(plan.way * speed for speed in SIDESTEPS[plan.sidestep])

@@ -11,10 +11,11 @@ from ...royale.geometry import length
 from ...royale.jit import jit
 from ...royale.messages import GameStartedEventForBot, TickEventForBot
 from ...royale.rules import BRAKING, MAX_SPEED, bullet_speed, heat_after_shot, turns_to_cool
+from ..shots import LONGEST_DELAY
 from .danger import fitted_network
 from .exposure import THREAT, set_threat, stake
 from .foresight import time_shots
-from .lookout import LONGEST_DELAY, Lookout, curves_in_use
+from .lookout import Lookout, curves_in_use
 from .paths import DICE, FIELD, LONG_STICK, LONGEST, WAYPOINT
 from .plain_guns import LEAST_BELIEF, PLAIN_GUNS
 from .search import MOST_THREATS, Pose, catch_up, improve, shelter
@@ -110,15 +111,15 @@ class Surfer:
         return rolled
 
     def _foresee_shots(self, enemy: ScannedBotEvent, chased: bool) -> None:
-        field, lookout = self._field, self.lookout
+        field, lookout, detector = self._field, self.lookout, self.lookout.detector
         field["chased"] = chased
         field["gun"] = gun = lookout.belief[:PLAIN_GUNS].argmax()
         belief = 1.0 if chased else lookout.belief[gun]  # a rammer's gun has no time to lead in any cleverer way
-        firing = enemy.energy > lookout.power and lookout.cool_turns <= LONGEST_DELAY
+        firing = enemy.energy > lookout.power and detector.cool_turns <= LONGEST_DELAY
         field["foresight"] = min(belief / LIKELY, 1.0) if firing and belief > DISPROVED else 0.0
         field["bullet_speed"] = bullet_speed(lookout.power)
         period = 1 + turns_to_cool(heat_after_shot(lookout.power), self._cooling_rate)
-        time_shots(field, lookout.delays, lookout.pursuit.scene.turns_to_shot - 1 - lookout.cool_turns, period)
+        time_shots(field, detector.delays, lookout.pursuit.scene.turns_to_shot - 1 - detector.cool_turns, period)
 
     def shelter(self, turn: int, wait: int, power: float, angles: Floats) -> Floats:
         """The hits that a shot at each of `angles` would spare us by its shadows, leaving `wait` turns after `turn`."""

@@ -7,8 +7,8 @@ import numpy as np
 from ...royale.geometry import escape_angle
 from ...royale.jit import jit, jit_vectorised
 from ...royale.rules import TANK_RADIUS
+from ..neighbours import Singles
 from ..scene import Row
-from .dense import Singles
 
 BINS = 64
 PRIOR, LEARNER, BROAD, SHARP, STRAIGHT, CURVED, EVIDENCE = range(7)

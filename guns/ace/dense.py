@@ -4,11 +4,9 @@ Loops run fastest when a layer's outputs number a multiple of 32.
 """
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ...royale.jit import jit_vectorised
-
-Singles = NDArray[np.float32]
+from ..neighbours import Singles
 
 
 @jit_vectorised

@@ -10,10 +10,11 @@ import numpy as np
 
 from ...royale.geometry import escape_angle
 from ...royale.jit import jit, jit_vectorised
+from ..neighbours import Singles
 from ..scene import Row, Rows
 from ..waves import FLYING
 from .bins import BINS, cover, half_width, hit_factors, scale
-from .dense import Singles, dense
+from .dense import dense
 
 VISITS, BULLETS = 0, 1
 VIEW_KINDS = (VISITS, VISITS, BULLETS, BULLETS, BULLETS, BULLETS)

@@ -11,10 +11,10 @@ from ..accel import accel_meeting
 from ..circular import circular_meeting
 from ..lead import angle_to
 from ..linear import linear_meeting
+from ..neighbours import Singles
 from ..scene import Row, Rows, past
 from ..waves import HIT_TARGET
 from .bins import BINS
-from .dense import Singles
 
 MOTION, HISTORY, WALLS, SHOOTER, BULLETS, HABITS = 0, 13, 32, 42, 52, 60
 """Where each group of a situation's numbers begins."""

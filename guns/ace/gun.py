@@ -11,9 +11,9 @@ from ...royale.geometry import escape_angle
 from ...royale.jit import jit
 from ...royale.rules import bullet_speed
 from ..gun import DISTRIBUTION_BIN_DEGREES, DISTRIBUTION_BINS, Aims, Floats, Game, Gun
+from ..neighbours import Singles
 from ..scene import Rows, Scene
 from .bins import BINS, CURVED, EVIDENCE, STRAIGHT, cover, half_width, scale
-from .dense import Singles
 from .features import CIRCULAR, INPUTS, LINEAR, describe_shot
 from .learner import Layers, Learner, LearnerSettings, predict
 from .model import SHIPPED, Model, load_model

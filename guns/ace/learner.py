@@ -5,9 +5,10 @@ from pydantic import Field
 
 from ...config import settings as config
 from ...royale.jit import jit
+from ..neighbours import Singles
 from ..scene import Rows
 from .bins import BINS, chance_of, cover, hit_factors
-from .dense import Singles, dense, descend
+from .dense import dense, descend
 from .features import INPUTS, describe_shot
 
 Layers = tuple[Singles, Singles, Singles]

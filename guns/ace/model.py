@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 
 from ...royale.errors import GunrackError
+from ..neighbours import Singles
 from .bins import BINS
-from .dense import Singles
 from .evidence import RING, VIEW_KEY, VIEWS
 from .features import PLAIN
 from .learner import SIZES

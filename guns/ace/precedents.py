@@ -7,10 +7,10 @@ import numpy as np
 from ...royale.geometry import escape_angle, length
 from ...royale.jit import jit
 from ...royale.rules import TANK_RADIUS
-from ..neighbours import BLOCK, add_point, nearest, new_points
+from ..neighbours import BLOCK, Singles, add_point, nearest, new_points
 from ..scene import TRACK_LENGTH, Row, Rows, Scene, past
 from .bins import BROAD, SHARP, cover, half_width, scale
-from .dense import Singles, dense
+from .dense import dense
 from .features import PLAIN
 
 KEY = 12

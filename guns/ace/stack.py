@@ -10,9 +10,10 @@ from pydantic import Field
 
 from ...config import settings as config
 from ...royale.jit import jit, jit_vectorised
+from ..neighbours import Singles
 from ..scene import Rows
 from .bins import BINS, EVIDENCE, LEARNER, chance_of, cover, hit_factors, scale
-from .dense import Singles, dense
+from .dense import dense
 from .evidence import VIEWS
 from .features import FLIGHT, HABITS, MOTION, SHOOTER
 

@@ -3,7 +3,6 @@
 import math
 
 import numpy as np
-from numpy.typing import NDArray
 from pydantic import Field
 
 from ...royale.geometry import escape_angle
@@ -11,13 +10,12 @@ from ...royale.jit import jit
 from ...royale.rules import bullet_speed, limit
 from ..factors import hit_factors
 from ..gun import DISTRIBUTION_BIN_DEGREES, Aims, Floats, Game
+from ..neighbours import Singles
 from ..scene import Rows, Scene
 from .gun import MachineGun, MachineGunSettings, Parts, plain, retuned
 from .inputs import Senses, booleanise, read_target
 from .lessons import Lessons, study
 from .machine import Machine, Words, vote
-
-Singles = NDArray[np.float32]
 
 
 class TmPatternSettings(retuned(MachineGunSettings, clauses=32, threshold=10)):  # type: ignore[misc]

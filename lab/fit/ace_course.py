@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 
 from ...guns.ace.bins import BINS, cover, hit_factors
-from ...guns.ace.dense import Singles
 from ...guns.ace.features import INPUTS, SITUATION, describe_shot
 from ...guns.ace.learner import SIZES
 from ...guns.ace.model import Model
 from ...guns.ace.scout import Scout
 from ...guns.gun import Game, Gun
+from ...guns.neighbours import Singles
 from ...guns.scene import Rows, Scene
 from ...royale.jit import jit
 from .ace_tape import Tape

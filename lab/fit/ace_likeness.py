@@ -7,10 +7,10 @@ import numpy as np
 
 from ...guns.ace import precedents
 from ...guns.ace.bins import BINS, SWEPT_RADIUS
-from ...guns.ace.dense import Singles
 from ...guns.ace.evidence import BULLETS, REMEMBERED, RING, VIEW_KEY, VIEW_KINDS, VIEWS, VISITS, mark
 from ...guns.ace.features import PLAIN
 from ...guns.ace.model import Model
+from ...guns.neighbours import Singles
 from ...guns.scene import Rows
 from ...guns.waves import FLYING
 from ...royale.jit import jit

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 
 from ...guns.ace.bins import BINS, EVIDENCE, LEARNER
-from ...guns.ace.dense import Singles
 from ...guns.ace.gun import Ace, AceSettings
 from ...guns.ace.model import Model
 from ...guns.ace.stack import CONTEXT, GATES, MEMBERS, NETWORKS, UNITS
+from ...guns.neighbours import Singles
 from .ace_course import Course, log_loss
 from .network import forward, jax, minimise
 

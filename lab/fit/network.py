@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from ...guns.ace.dense import Singles
+from ...guns.neighbours import Singles
 from ...royale.errors import GunrackError
 
 try:
