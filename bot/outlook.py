@@ -13,9 +13,8 @@ from ..royale.rules import (
     bullet_damage,
     bullet_reward,
     bullet_speed,
-    heat_after_shot,
-    turns_to_cool,
 )
+from .shots import shot_period
 
 SURVIVOR_POINTS = SURVIVAL_POINTS + LAST_SURVIVOR_POINTS
 POWERS = (0.0, 0.1, 0.15, 0.22, 0.33, 0.49, 0.7, 0.99, 1.25, 1.49, 1.75, 1.99, 2.25, 2.49, 2.99)
@@ -59,7 +58,7 @@ def chance_width(power: float, distance: float) -> float:
 
 @jit
 def _fire(power: float, skill: float, duel: Duel) -> _Fire:
-    shots = 1 / (1 + turns_to_cool(heat_after_shot(power), duel.cooling_rate)) if power else 0.0
+    shots = 1 / shot_period(power, duel.cooling_rate) if power else 0.0
     rate = min(skill * chance_width(power, duel.distance), SURE_HIT_RATE)
     stake = bullet_damage(power) + bullet_reward(power)
     return _Fire(

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from ..royale.events import BotHitBotEvent, BulletHitBotEvent, Event, ScannedBotEvent
+from ..royale.jit import jit
 from ..royale.messages import GameSetup
 from ..royale.rules import (
     COLLISION_DAMAGE,
@@ -18,11 +19,18 @@ from ..royale.rules import (
     cooled,
     heat_after_shot,
     next_speed,
+    turns_to_cool,
     wall_damage,
 )
 
 ROUNDING = 1e-6
 LONGEST_DELAY = 10
+
+
+@jit
+def shot_period(power: float, cooling_rate: float) -> int:
+    """Turns from one shot to the next, for a gun that fires as soon as it is cool."""
+    return 1 + turns_to_cool(heat_after_shot(power), cooling_rate)
 
 
 class ShotDetector:

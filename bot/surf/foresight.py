@@ -25,12 +25,13 @@ def time_shots(field: Row, delays: Floats, first: int, period: int) -> None:
     chances, ready = field.aim_chances, np.zeros(len(field.aim_chances) + len(delays) + period)
     chances[:] = 0
     waited = min(max(-first, 0), len(delays) - 1)
+    shots, later_shots = delays.sum(), delays[waited:].sum()
     for delay in range(waited, len(delays)):
-        ready[max(first, 0) + delay - waited if first < len(chances) else -1] += delays[delay] / delays[waited:].sum()
+        ready[max(first, 0) + delay - waited if first < len(chances) else -1] += delays[delay] / later_shots
     carried = 0.0
     for aimed in range(len(chances)):
         for delay in range(len(delays)):
-            ready[aimed + period + delay] += ready[aimed] * delays[delay] / delays.sum()
+            ready[aimed + period + delay] += ready[aimed] * delays[delay] / shots
         # Unlikely turns are lumped with the next, since each costs a simulated shot.
         carried += ready[aimed] * DISCOUNT**aimed
         if carried > UNLIKELY:

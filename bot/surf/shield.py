@@ -6,8 +6,9 @@ from collections import deque
 from ...royale.events import ScannedBotEvent
 from ...royale.geometry import bearing, length
 from ...royale.messages import BotState, GameSetup, TickEventForBot
-from ...royale.rules import START_GUN_HEAT, TANK_RADIUS, bullet_damage, heat_after_shot, turns_to_cool
+from ...royale.rules import START_GUN_HEAT, TANK_RADIUS, bullet_damage, turns_to_cool
 from ..gunner import Parry
+from ..shots import shot_period
 from ..steering import clear_of_walls, head_for
 from .habits import Habits
 from .lookout import Lookout
@@ -156,7 +157,7 @@ class Shield:
             gun_direction=me.gun_direction,
             first_shot=now + max(turns_to_cool(me.gun_heat, cooling), 1) + 1,
             their_aim=now + int(lookout.pursuit.scene.turns_to_shot) - 1,
-            their_period=1 + turns_to_cool(heat_after_shot(wave["power"]), cooling),
+            their_period=shot_period(wave["power"], cooling),
         )
         plan = plan_parry(wave, sightlines.line(slot, slot in self._strayed), sightlines.doubt, stance)
         if plan.sidestep < 0:

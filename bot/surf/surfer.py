@@ -10,8 +10,8 @@ from ...royale.events import ScannedBotEvent
 from ...royale.geometry import length
 from ...royale.jit import jit
 from ...royale.messages import GameStartedEventForBot, TickEventForBot
-from ...royale.rules import BRAKING, MAX_SPEED, bullet_speed, heat_after_shot, turns_to_cool
-from ..shots import LONGEST_DELAY
+from ...royale.rules import BRAKING, MAX_SPEED, bullet_speed
+from ..shots import LONGEST_DELAY, shot_period
 from .danger import fitted_network
 from .exposure import THREAT, set_threat, stake
 from .foresight import time_shots
@@ -118,7 +118,7 @@ class Surfer:
         firing = enemy.energy > lookout.power and detector.cool_turns <= LONGEST_DELAY
         field["foresight"] = min(belief / LIKELY, 1.0) if firing and belief > DISPROVED else 0.0
         field["bullet_speed"] = bullet_speed(lookout.power)
-        period = 1 + turns_to_cool(heat_after_shot(lookout.power), self._cooling_rate)
+        period = shot_period(lookout.power, self._cooling_rate)
         time_shots(field, detector.delays, lookout.pursuit.scene.turns_to_shot - 1 - detector.cool_turns, period)
 
     def shelter(self, turn: int, wait: int, power: float, angles: Floats) -> Floats:
