@@ -12,6 +12,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 import platformdirs
+from numba.core import caching
 
 Kernel = TypeVar("Kernel", bound=Callable[..., Any])
 
@@ -34,23 +35,43 @@ def jit_vectorised(function: Kernel) -> Kernel:
 def _compile(function: Kernel, fastmath: bool | set[str]) -> Kernel:
     options: dict[str, Any] = {"fastmath": fastmath, "error_model": "numpy", "no_cfunc_wrapper": True}
     compiled = numba.njit(**options)(function)
-    # numba reads CACHE_DIR only while caching is being enabled, so each module can have its own folder.
-    others_cache = numba.config.CACHE_DIR  # type: ignore[attr-defined]
-    numba.config.CACHE_DIR = str(cache_folder(Path(function.__code__.co_filename).resolve()))  # type: ignore[attr-defined]
-    try:
-        if hasattr(compiled, "enable_caching"):  # absent under NUMBA_DISABLE_JIT
-            compiled.enable_caching()
-    finally:
-        numba.config.CACHE_DIR = others_cache  # type: ignore[attr-defined]
+    if hasattr(compiled, "enable_caching"):  # absent under NUMBA_DISABLE_JIT
+        compiled._cache = _Cache(function)
     return cast(Kernel, compiled)
 
 
+class _Locator(caching._CacheLocator):
+    """Finds kernels by their source's text alone, so that a cache still holds after it, or the source, is moved."""
+
+    def __init__(self, function: Any, file: str) -> None:
+        self._py_file, self._line = file, function.__code__.co_firstlineno
+        self._folder = cache_folder(Path(file).resolve(), function.__module__)
+
+    @classmethod
+    def from_function(cls, py_func: Any, py_file: str) -> "_Locator":
+        return cls(py_func, py_file)
+
+    def get_cache_path(self) -> str:
+        return str(self._folder)
+
+    def get_source_stamp(self) -> str:
+        return self._folder.name
+
+    def get_disambiguator(self) -> str:
+        return str(self._line)
+
+
+class _Cache(caching.FunctionCache):
+    class _impl_class(caching.CompileResultCacheImpl):
+        _locator_classes = [_Locator]
+
+
 @functools.cache
-def cache_folder(source: Path) -> Path:
+def cache_folder(source: Path, module: str) -> Path:
     """Where the kernels of `source` are kept. numba alone would miss a changed callee or constant in another file."""
-    digest = hashlib.sha256(numba.__version__.encode())
-    for path in sorted(_with_imports(source)):
-        digest.update(_text(path).encode())
+    digest = hashlib.sha256(f"{numba.__version__} {module}".encode())  # a kernel remembers its module's name
+    for name, text in sorted((path.name, _text(path)) for path in _with_imports(source)):
+        digest.update(f"{name}\0{text}\0".encode())
     folder = CACHE_ROOT / f"{source.stem}-{digest.hexdigest()[:16]}"
     if folder.exists():
         if os.access(folder, os.W_OK):
