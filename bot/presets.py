@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ..config.loader import Layer, override_layer, read_layers, validate
-from ..guns.catalog import BUILT_IN, gun_class, is_user_gun
+from ..config.plugins import is_plugin
+from ..guns.catalog import BUILT_IN, gun_class
 from ..guns.settings import RackSettings
 from ..royale.errors import GunrackError
 from .settings import BotSettings
@@ -41,7 +42,7 @@ def _follow_paths(layer: Layer) -> None:
 
 def _absolute(gun: str, folder: Path) -> str:
     file, _, class_name = gun.rpartition(":")
-    return f"{(folder / file).resolve()}:{class_name}" if is_user_gun(gun) else gun
+    return f"{(folder / file).resolve()}:{class_name}" if is_plugin(gun) else gun
 
 
 def _faithful_guns(study: Path) -> object:

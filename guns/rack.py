@@ -7,12 +7,13 @@ from typing import Any
 
 import numpy as np
 
+from ..config.plugins import fault_of
 from ..royale.events import BulletFiredEvent, BulletHitBotEvent, BulletHitBulletEvent, Event
 from ..royale.jit import jit
 from ..royale.messages import BotState, GameSetup
 from ..royale.rules import bullet_speed
 from ..royale.seeds import generator
-from .catalog import fault_of, gun_class
+from .catalog import gun_class
 from .gun import AIM, DISTRIBUTION_BINS, Aims, Game, Gun
 from .pursuit import Pursuit, Sighting
 from .scene import Row, Rows

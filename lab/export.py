@@ -13,7 +13,7 @@ from ..bot.presets import load_settings
 from ..bot.settings import BotSettings
 from ..bot.warm import warm_up
 from ..config.loader import write_preset
-from ..guns.catalog import is_user_gun
+from ..config.plugins import is_plugin
 from ..royale.errors import GunrackError
 from .roster import InProcessBot, OurBot, our_name
 
@@ -82,7 +82,7 @@ def _with_guns_copied(settings: BotSettings, folder: Path) -> BotSettings:
     copies: dict[Path, str] = {}
     specs = []
     for spec in settings.rack.guns:
-        if is_user_gun(spec):
+        if is_plugin(spec):
             file, _, class_name = spec.rpartition(":")
             copy = f"{GUN_FOLDER}/{Path(file).name}"
             if Path(file) not in copies and copy in copies.values():

@@ -11,7 +11,8 @@ from ..bot.presets import ONLY, load_settings
 from ..bot.settings import BotSettings
 from ..config.loader import is_toml_file, preset_names
 from ..config.names import unknown_name
-from ..guns.catalog import BUILT_IN, is_user_gun
+from ..config.plugins import is_plugin
+from ..guns.catalog import BUILT_IN
 from ..royale.errors import GunrackError
 from ..royale.player import Player
 
@@ -72,7 +73,7 @@ def find_bot(text: str, overrides: Sequence[str] | None = None, other_names: Ite
         return SparringBot(word)
     if text and os.path.isdir(text):  # noqa: PTH112 - Path.is_dir raises on a name that is too long
         return _booter_bot(Path(text).resolve())
-    if word in BUILT_IN or is_user_gun(text):
+    if word in BUILT_IN or is_plugin(text):
         raise GunrackError(f'"{text}" is a gun; the bot that fires it is "{ONLY}{text}"')
     if word.endswith(".py"):
         raise GunrackError(f'"{text}": give "{ONLY}{text}:Class" for a gun, or "{COMMAND}python {text}" for a bot')

@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from ...guns.catalog import is_user_gun
+from ...config.plugins import is_plugin
 from ...royale.errors import GunrackError
 from ...royale.jit import CACHE_ROOT
 from ..roster import Bot, OurBot
@@ -86,7 +86,7 @@ def _with_local_guns(bot: Bot, gun_texts: dict[str, bytes]) -> Bot:
     guns = []
     for spec in bot.settings.rack.guns:
         file, _, class_name = spec.rpartition(":")
-        guns.append(f"{_local_copy(gun_texts[file])}:{class_name}" if is_user_gun(spec) else spec)
+        guns.append(f"{_local_copy(gun_texts[file])}:{class_name}" if is_plugin(spec) else spec)
     rack = bot.settings.rack.model_copy(update={"guns": tuple(guns)})
     return replace(bot, settings=bot.settings.model_copy(update={"rack": rack}))
 

@@ -9,7 +9,8 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from ...guns.catalog import gun_class, is_user_gun
+from ...config.plugins import is_plugin
+from ...guns.catalog import gun_class
 from ...royale.jit import PACKAGE_ROOT
 from ..roster import Bot, OurBot, OutsideBot
 from .experiment import Experiment
@@ -34,7 +35,7 @@ def code_version() -> str:
 
 def gun_files(bot: Bot) -> list[Path]:
     guns = bot.settings.rack.guns if isinstance(bot, OurBot) else ()
-    return [Path(spec.rpartition(":")[0]) for spec in guns if is_user_gun(spec)]
+    return [Path(spec.rpartition(":")[0]) for spec in guns if is_plugin(spec)]
 
 
 def identity(experiment: Experiment) -> dict[str, Any]:

@@ -99,7 +99,7 @@ def test_a_fault_in_a_users_gun_names_its_line(user_gun):
 def test_a_gun_that_cannot_be_found_or_loaded_is_an_error_that_says_why(user_gun, tmp_path):
     for spec, message in {
         "patern": 'did you mean "pattern"',
-        f"{tmp_path / 'absent.py'}:Mine": "no such gun file",
+        f"{tmp_path / 'absent.py'}:Mine": "no such file",
         user_gun("pass").replace(":Mine", ":Mien"): 'did you mean "Mine"',
         user_gun("def aim(:", "broken.py"): "SyntaxError",
         str(tmp_path / "my gun.py"): "file.py:Class",
