@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 from typing import Any
 
-from gunrack.lab.cores import usable_cores
+from gunrack.lab.pool import usable_cores
 from gunrack.lab.range.jobs import plan
 from gunrack.lab.study import tables
 from gunrack.lab.study.conduct import conduct

@@ -25,7 +25,7 @@ def clauses(
 ) -> None:
     """The clauses and rules that the Tsetlin guns learn from recordings."""
     from ..lab.clauses import look_inside, machine_guns
-    from ..lab.cores import usable_cores
+    from ..lab.pool import usable_cores
     from ..lab.range.jobs import plan
 
     jobs = plan(files, target, machine_guns(parse_guns(guns)), overrides or (), parse_arena(arena), seed)

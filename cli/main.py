@@ -8,6 +8,7 @@ import sys
 import typer
 
 from ..royale.errors import GunrackError
+from ..royale.signals import stop_as_on_ctrl_c
 from .common import log_to_stderr, note
 
 COMMANDS = ("battle", "play", "serve", "range", "study", "ab", "tune", "view", "export", "clauses", "fit")
@@ -29,6 +30,7 @@ for name in COMMANDS:
 
 def main() -> None:
     log_to_stderr()
+    stop_as_on_ctrl_c()
     atexit.register(gc.freeze)  # or Python's last collections walk all of numba's objects, for 0.3 s
     try:
         app(prog_name="gunrack")

@@ -23,7 +23,7 @@ def range_(
     as_json: JsonOption = False,
 ) -> None:
     """Every gun's virtual hit rate on recordings."""
-    from ..lab.cores import usable_cores
+    from ..lab.pool import usable_cores
     from ..lab.range.jobs import plan
     from ..lab.range.scores import score
 

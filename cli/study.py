@@ -46,7 +46,7 @@ def study(
     as_json: JsonOption = False,
 ) -> None:
     """Is a gun's confidence faithful? Does a vote beat the best gun?"""
-    from ..lab.cores import usable_cores
+    from ..lab.pool import usable_cores
     from ..lab.range.jobs import plan
     from ..lab.study import tables
     from ..lab.study.conduct import conduct

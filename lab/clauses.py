@@ -13,8 +13,8 @@ from ..guns.rack import Rack
 from ..guns.tsetlin.gun import MachineGun
 from ..guns.tsetlin.rules import firing_counts, rules
 from ..royale.errors import GunrackError
+from .pool import Progress
 from .range.jobs import Job, Keeper, run
-from .range.pool import Progress
 from .range.replay import Step
 from .range.samples import Distributions, Samples
 

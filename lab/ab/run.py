@@ -2,12 +2,13 @@
 
 import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
+from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import closing
 from dataclasses import dataclass
 
 from ...arena.battle import RemoteServer
 from ...royale.errors import GunrackError
+from ..pool import WORKER_DIED
 from .experiment import Experiment, Fixture, Venue
 from .ledger import Ledger
 from .outcome import Outcome
@@ -61,7 +62,7 @@ def play_all(next_fixture: Callable[[], Fixture | None], workers: Workers) -> It
                 return
             for future in wait(under_way, POLL_S, FIRST_COMPLETED).done:
                 fixture = under_way.pop(future)
-                died = isinstance(future.exception(), BrokenExecutor)
+                died = isinstance(future.exception(), WORKER_DIED)
                 yield fixture, fixture.outcome(void="a worker process died") if died else future.result()
     finally:
         for future in under_way:

@@ -13,7 +13,7 @@ from typing import Any, Generic, TypeVar
 from ...guns.rack import Rack
 from ...guns.settings import GunnerySettings
 from ...royale.reader import Recording, find_recordings
-from .pool import Progress, run_all
+from ..pool import Progress, run_all
 from .replay import Replay, Step, find_targets
 from .samples import Distributions, Sampler, Samples
 from .settings import replay_settings

@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 
 from ...guns.rack import Rack
+from ..pool import Progress
 from .clusters import hit_rate
 from .jobs import Job, Keeper, Outcome, run
-from .pool import Progress
 from .rows import RowParts, folder_for_parts, join_parts
 from .samples import Distributions, Samples
 

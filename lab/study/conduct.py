@@ -14,8 +14,8 @@ from ...guns.rack import Rack
 from ...royale.errors import GunrackError
 from ...royale.reader import Recording
 from ...royale.seeds import generator
+from ..pool import Progress
 from ..range.jobs import Finished, Job, Keeper, run
-from ..range.pool import Progress
 from ..range.replay import Step
 from ..range.samples import Distributions, Samples
 from .analysis import analyse, calibrate
