@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from ..royale.errors import GunrackError
+from ..royale.files import check_output
 from .common import note, printable, progress
 from .replaying import ArenaOption, GunsOption, parse_arena, parse_guns
 
@@ -25,11 +26,11 @@ def view(
     from ..lab.view.page import view_page
     from ..royale.reader import Recording
 
+    if html:
+        check_output(html, "--html", ".html", ".htm")
     if file.is_dir():
         raise GunrackError(f"{file}: is a folder; name one recording in it")
     recording = Recording(file, parse_arena(arena))
-    if html and html.exists() and html.samefile(file):
-        raise GunrackError(f"{html}: --html would overwrite the recording; name another file")
     with progress("reading rounds", recording.setup.number_of_rounds) as update:
         page = view_page(recording, parse_guns(guns), lambda: update(1))
     for line in recording.notes:

@@ -1,5 +1,5 @@
 """Offline HTML pages."""
 
-from .page import PALETTE, Page
+from .page import GREY, PALETTE, Page, Section
 
-__all__ = ["PALETTE", "Page"]
+__all__ = ["GREY", "PALETTE", "Page", "Section"]

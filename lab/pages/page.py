@@ -2,7 +2,7 @@
 
 import html
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +11,7 @@ import plotly.io
 import plotly.offline
 from markupsafe import Markup
 
-from ...royale.errors import GunrackError
+from ...royale.files import replacing
 
 LAB = Path(__file__).resolve().parent.parent
 TEMPLATES = jinja2.Environment(
@@ -19,61 +19,97 @@ TEMPLATES = jinja2.Environment(
 )
 TEMPLATES.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
 
-PALETTE = ("#2563eb", "#ea580c", "#059669", "#9333ea", "#dc2626", "#0891b2", "#a16207", "#db2777", "#64748b", "#65a30d")
-AXIS = {"gridcolor": "#e8ebf0", "zerolinecolor": "#94a3b8", "automargin": True}
+PALETTE = ("#3b82f6", "#f97316", "#10a674", "#a855f7", "#ef4444", "#06a6c4", "#b8860b", "#ec4899", "#7d8ca3", "#74ad12")
+"""Each shows on a light page and on a dark one."""
+GREY = PALETTE[-2]
+CLEAR = "rgba(0,0,0,0)"
+AXIS = {"automargin": True, "fixedrange": True, "title": {"standoff": 8}}
 CHART_STYLE = {
     "colorway": PALETTE,
-    "font": {"family": "system-ui, sans-serif", "size": 13, "color": "#1e293b"},
-    "margin": {"l": 60, "r": 20, "t": 40, "b": 50},
+    "font": {"family": "system-ui, sans-serif", "size": 12},
+    "margin": {"l": 10, "r": 14, "t": 10, "b": 10},
+    "paper_bgcolor": CLEAR,
+    "plot_bgcolor": CLEAR,
     "xaxis": AXIS,
     "yaxis": AXIS,
 }
+CHART_HEIGHT = 380
 
 
-class Page:
-    """Add blocks from top to bottom, then `write`."""
+class Section:
+    """Blocks, added from top to bottom."""
 
-    def __init__(self, title: str, subtitle: str = "") -> None:
-        self._title, self._subtitle = title, subtitle
-        self._blocks: list[tuple[str, Any]] = []
+    def __init__(self) -> None:
+        self.blocks: list[tuple[str, Any]] = []
+        self._parts: list[Section] = []
 
     def heading(self, text: str) -> None:
-        self._blocks.append(("heading", text))
+        self.blocks.append(("heading", text))
 
     def text(self, text: str) -> None:
-        self._blocks.append(("text", text))
+        self.blocks.append(("text", text))
+
+    def warning(self, text: str) -> None:
+        self.blocks.append(("warning", text))
 
     def bullets(self, lines: Iterable[str]) -> None:
-        self._blocks.append(("bullets", list(lines)))
+        self.blocks.append(("bullets", list(lines)))
+
+    def terms(self, meanings: Mapping[str, object]) -> None:
+        """Names beside what each means or holds: a glossary, or what was run."""
+        self.blocks.append(("terms", list(meanings.items())))
 
     def table(self, columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-        self._blocks.append(("table", (columns, list(rows))))
+        self.blocks.append(("table", (columns, list(rows))))
 
-    def chart(self, figure: Any) -> None:
-        """A plotly figure, or its dict. Every string but a `hovertemplate` or `texttemplate` is shown as written."""
+    def chart(self, figure: Any, caption: str = "", min_width: int = 0) -> None:
+        """A plotly figure, or its dict. Every string but a `hovertemplate` or `texttemplate` is shown as written.
+
+        Its legend becomes a row of check boxes. On a page narrower than `min_width` pixels it scrolls sideways.
+        """
         plain = _as_text(json.loads(plotly.io.to_json(figure, validate=False)))
-        plain.setdefault("layout", {})["template"] = {"layout": CHART_STYLE}
-        self._blocks.append(("chart", plain))
+        plain["layout"] = {"height": CHART_HEIGHT, **plain.get("layout", {}), "template": {"layout": CHART_STYLE}}
+        self.blocks.append(("chart", {"figure": plain, "caption": caption, "min_width": min_width}))
+
+    def grid(self, least_width: int) -> "Section":
+        """Its blocks stand side by side, as many as fit at `least_width` pixels each."""
+        self._parts.append(Section())
+        self.blocks.append(("grid", (least_width, self._parts[-1])))
+        return self._parts[-1]
+
+    def choice(self, label: str, names: Iterable[str]) -> dict[str, "Section"]:
+        """A section for each name, of which the reader sees the one chosen from a list."""
+        sections = {name: Section() for name in names}
+        self._parts += sections.values()
+        self.blocks.append(("choice", (label, sections)))
+        return sections
 
     def include(self, template: str, **context: Any) -> None:
         """A Jinja template, by its path under lab/. It may `{% include %}` a script, and pass it `data | tojson`."""
-        self._blocks.append(("markup", Markup(TEMPLATES.get_template(template).render(context))))
+        self.blocks.append(("markup", Markup(TEMPLATES.get_template(template).render(context))))
+
+    def has_charts(self) -> bool:
+        return any(kind == "chart" for kind, _ in self.blocks) or any(part.has_charts() for part in self._parts)
+
+
+class Page(Section):
+    """It follows the reader's light or dark theme, fits a phone, and takes the keyboard."""
+
+    def __init__(self, title: str, subtitle: str = "") -> None:
+        super().__init__()
+        self._title, self._subtitle = title, subtitle
 
     def html(self) -> str:
-        has_charts = any(kind == "chart" for kind, _ in self._blocks)
         return TEMPLATES.get_template("pages/page.html").render(
             title=self._title,
             subtitle=self._subtitle,
-            blocks=self._blocks,
-            plotly=Markup(plotly.offline.get_plotlyjs()) if has_charts else "",
+            blocks=self.blocks,
+            plotly=Markup(plotly.offline.get_plotlyjs()) if self.has_charts() else "",
         )
 
     def write(self, path: Path) -> None:
-        try:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_text(self.html(), encoding="utf-8", errors="replace")
-        except OSError as error:
-            raise GunrackError(f"{path}: cannot write the page: {error.strerror}") from error
+        with replacing(path) as draft:
+            draft.write_text(self.html(), encoding="utf-8", errors="replace")
 
 
 def _as_text(value: Any) -> Any:

@@ -79,7 +79,7 @@ def test_the_controls_play_step_scrub_and_choose_a_round(tmp_path):
         expect(page.locator("#tanks td").first).to_have_text(MARKUP)
         page.fill("#scrub", "25")
         expect(turn).to_have_text("turn 26 of 50")
-        assert colour_at(page, 300 - 8, 100 + 8) == [0x25, 0x63, 0xEB, 255]
+        assert colour_at(page, 300 - 8, 100 + 8) == [0x3B, 0x82, 0xF6, 255]
         assert colour_at(page, 100 - 8, 100 + 8)[3] == 0
         page.click("#forward")
         page.keyboard.press("ArrowRight")
@@ -110,7 +110,7 @@ def test_a_bots_own_page_shows_its_aims_confidence_decisions_and_hit_rates(own):
         assert 0 < float(knn[2]) <= 1
         assert 0 < float(knn[3]) < 100
         expect(page.locator("#guns .firing td").first).to_have_text("knn")
-        expect(page.locator(".chart .legendtext")).to_have_text(["head-on", "linear", "knn"])
+        expect(page.locator(".key label")).to_have_text(["head-on", "linear", "knn"])
         gate_row = page.locator(".table tr", has_text="held by the gate").locator("td").last
         expect(gate_row).to_have_text(str(sum(turn.hold == "gate" for turn in turns)))
 
@@ -140,7 +140,7 @@ def test_without_html_the_page_goes_to_a_browser(tmp_path, monkeypatch, capsys):
 def test_what_cannot_be_played_is_refused_with_the_cause(tmp_path):
     lines = example_rounds(1, 1)
     file, page = save(tmp_path / "a.battle", lines), tmp_path / "page.html"
-    with pytest.raises(GunrackError, match="overwrite the recording"):
+    with pytest.raises(GunrackError, match="must end in"):
         view(file, html=file)
     assert file.read_text().splitlines() == lines
     with pytest.raises(GunrackError, match="observer's"):
