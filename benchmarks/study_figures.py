@@ -8,8 +8,8 @@ from typing import Any
 from gunrack.lab.pool import usable_cores
 from gunrack.lab.range.jobs import plan
 from gunrack.lab.study import tables
-from gunrack.lab.study.conduct import conduct
 from gunrack.lab.study.page import study_page
+from gunrack.lab.study.run import run_study
 
 PAGE = Path(__file__).resolve().parent.parent / "docs" / "figures.md"
 FIRST_MOVING_ROUND = 3  # DrussGT opens these battles by standing still
@@ -59,9 +59,11 @@ if __name__ == "__main__":
     parser.add_argument("--html", type=Path)
     parser.add_argument("--workers", type=int, default=usable_cores())
     options = parser.parse_args()
-    train, test = (plan([options.battles / side], target="DrussGT") for side in ("train", "test"))
-    document = conduct(train, test, options.workers)
-    later = conduct(train, test, options.workers, from_round=FIRST_MOVING_ROUND)
+    sides = [options.battles / "train"], [options.battles / "test"]
+    document, later = (
+        run_study(*(plan(side, "DrussGT", from_round=first) for side in sides), workers=options.workers)
+        for first in (1, FIRST_MOVING_ROUND)
+    )
     PAGE.write_text(
         GENERATED.sub(lambda _: figures(document, later), PAGE.read_text(encoding="utf-8")), encoding="utf-8"
     )

@@ -49,16 +49,17 @@ def study(
     from ..lab.pool import usable_cores
     from ..lab.range.jobs import plan
     from ..lab.study import tables
-    from ..lab.study.conduct import conduct
-    from ..royale.errors import GunrackError
+    from ..lab.study.run import run_study
+    from ..royale.files import check_output
 
-    if html and html.suffix.lower() not in (".html", ".htm"):
-        raise GunrackError(f"--html {html}: the page's name must end in .html")
+    if html:
+        check_output(html, "--html", ".html", ".htm")
     train_jobs, test_jobs = (
-        plan(paths, target, parse_guns(guns), overrides or (), parse_arena(arena), seed) for paths in (train, test)
+        plan(paths, target, parse_guns(guns), overrides or (), parse_arena(arena), seed, from_round)
+        for paths in (train, test)
     )
     with progress("replaying", len(train_jobs) + len(test_jobs)) as update:
-        document = conduct(train_jobs, test_jobs, workers or usable_cores(), update, seed or 0, from_round)
+        document = run_study(train_jobs, test_jobs, workers or usable_cores(), update, seed or 0)
     for line in document["notes"]:
         note(f"note: {line}")
     if as_json:

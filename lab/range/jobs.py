@@ -12,9 +12,10 @@ from typing import Any, Generic, TypeVar
 
 from ...guns.rack import Rack
 from ...guns.settings import GunnerySettings
-from ...royale.reader import Recording, find_recordings
+from ...royale.reader import Recording
 from ..pool import Progress, run_all
-from .replay import Replay, Step, find_targets
+from .games import distinct_games
+from .replay import Replay, Step
 from .samples import Distributions, Sampler, Samples
 from .settings import replay_settings
 
@@ -30,6 +31,11 @@ class Job:
     settings: GunnerySettings
     seed: int
     notes: list[str]
+    game: int
+    repeats: set[tuple[int, int]]
+    """These two are as in `Source`."""
+    from_round: int
+    """Guns learn from earlier rounds and from repeats, but those give no samples."""
 
 
 class Keeper:
@@ -54,10 +60,11 @@ NewKeeper = Callable[[Path, str, Rack], Kept]
 
 
 @dataclass
-class Outcome(Generic[Kept]):
+class TargetResult(Generic[Kept]):
     """Of one target in one file."""
 
     path: Path
+    game: int
     target: str
     guns: list[str]
     powers: tuple[float, ...]
@@ -69,7 +76,7 @@ class Outcome(Generic[Kept]):
 
 @dataclass
 class Finished(Generic[Kept]):
-    outcomes: list[Outcome[Kept]]
+    outcomes: list[TargetResult[Kept]]
     notes: list[str]
     started: float
     ended: float
@@ -84,16 +91,22 @@ def plan(
     overrides: Sequence[str] = (),
     arena: tuple[int, int] | None = None,
     seed: int | None = None,
+    from_round: int = 1,
 ) -> list[Job]:
-    """A job for each file. Every first line is checked before any work is done."""
+    """A job for each file that adds something. Every first line is checked before any work is done."""
+    sources, notes = distinct_games(paths, target, arena)
     jobs = []
-    for path in find_recordings(paths):
-        recording = Recording(path, arena)
-        targets = find_targets(recording, target)
+    for source in sources:
+        recording = Recording(source.path, arena)
         if target and recording.header:
             recording.notes.append("--target is ignored: a bot's own recording does not name its opponents")
         settings, own_seed = replay_settings(recording, guns, overrides)
-        jobs.append(Job(path, arena, targets, settings, own_seed if seed is None else seed, recording.notes))
+        notes += [f"{source.path}: {note}" for note in recording.notes]
+        its_seed = own_seed if seed is None else seed
+        jobs.append(
+            Job(source.path, arena, source.targets, settings, its_seed, notes, source.game, source.repeats, from_round)
+        )
+        notes = []
     return jobs
 
 
@@ -136,14 +149,14 @@ class _Task(Generic[Kept]):
             started, cpu = time.time(), time.process_time()
             replay = self._replay()
             outcomes = self._feed(replay, self.new_keeper, progress)
-        notes = [*self.job.notes, *replay.recording.notes]
+        notes = list(replay.recording.notes)
         for outcome in outcomes:
             notes += [
                 f'gun "{gun}" was benched against {outcome.target}: {why}' for gun, why in outcome.benched.items()
             ]
         if not outcomes:
             notes.append("there is no target to shoot at")
-        notes = [f"{self.job.path}: {note}" for note in notes]
+        notes = self.job.notes + [f"{self.job.path}: {note}" for note in notes]
         return Finished(outcomes, notes, started, time.time(), time.process_time() - cpu)
 
     def _replay(self) -> Replay:
@@ -152,15 +165,17 @@ class _Task(Generic[Kept]):
 
     def _feed(
         self, replay: Replay, new_keeper: NewKeeper[Any], progress: Progress, most_ticks: int | None = None
-    ) -> list[Outcome[Any]]:
-        recording, path = replay.recording, self.job.path
-        lanes: dict[int, tuple[Rack, Sampler, Outcome[Any]]] = {}
+    ) -> list[TargetResult[Any]]:
+        recording, job, path = replay.recording, self.job, self.job.path
+        lanes: dict[int, tuple[Rack, Sampler, TargetResult[Any]]] = {}
 
         def open_new_lanes() -> None:
             for target in replay.racks.keys() - lanes.keys():
                 rack, name = replay.racks[target], recording.names.get(target, f"opponent {target}")
                 keeper = new_keeper(path, name, rack)
-                outcome = Outcome(path, name, rack.names, self.job.settings.rack.powers, 0, 0, rack.benched, keeper)
+                outcome = TargetResult(
+                    path, job.game, name, rack.names, job.settings.rack.powers, 0, 0, rack.benched, keeper
+                )
                 lanes[target] = rack, Sampler(rack, keeper.take, keeper.spread), outcome
 
         open_new_lanes()
@@ -169,9 +184,10 @@ class _Task(Generic[Kept]):
             if len(lanes) < len(replay.racks):
                 open_new_lanes()
             for target, (rack, sampler, outcome) in lanes.items():
-                observed = target in step.observed
+                observed, number = target in step.observed, step.tick.round_number
                 outcome.ticks += observed
-                sampler.collect(observed, target in step.aimed)
+                counts = number >= job.from_round and (target, number) not in job.repeats
+                sampler.collect(observed and counts, target in step.aimed)
                 outcome.kept.see(step, rack)
             if count % TICKS_PER_REPORT == 0:
                 done = self.share * min(recording.bytes_read / size, 1)
@@ -182,7 +198,12 @@ class _Task(Generic[Kept]):
             sampler.flush()
             outcome.kept.finish(rack)
             outcome.trace_misses = rack.trace_misses
-        return [lanes[target][2] for target in sorted(lanes)]
+        repeated = {target for target, _ in job.repeats}
+        return [
+            outcome
+            for target, (_, sampler, outcome) in sorted(lanes.items())
+            if sampler.count or target not in repeated
+        ]
 
 
 class _Discard(Keeper):

@@ -70,6 +70,8 @@ class Sampler:
 
     def __init__(self, rack: Rack, take: Callable[[Samples, Distributions], None], spread: Sequence[int] = ()) -> None:
         """`spread` lists the guns whose distributions are wanted."""
+        self.count = 0
+        """The samples handed on so far."""
         self._rack, self._take = rack, take
         self._spread = np.array(spread, np.int64)
         slots, guns, bins = rack.aims_at_launch.shape
@@ -95,6 +97,7 @@ class Sampler:
 
     def flush(self) -> None:
         size, self._size = self._size, 0
+        self.count += size
         if size:
             self._take(Samples(self._batch.waves[:size], self._batch.results[:, :size]), self._distributions[:size])
 

@@ -12,7 +12,7 @@ import numpy as np
 from ...guns.rack import Rack
 from ..pool import Progress
 from .clusters import hit_rate
-from .jobs import Job, Keeper, Outcome, run
+from .jobs import Job, Keeper, TargetResult, run
 from .rows import RowParts, folder_for_parts, join_parts
 from .samples import Distributions, Samples
 
@@ -77,20 +77,20 @@ def score(
     }
 
 
-def _rates(outcomes: Sequence[Outcome[Scorer]]) -> dict[str, Any]:
+def _rates(outcomes: Sequence[TargetResult[Scorer]]) -> dict[str, Any]:
     return {gun: _rates_of(gun, outcomes) for gun in dict.fromkeys(gun for each in outcomes for gun in each.guns)}
 
 
-def _rates_of(gun: str, outcomes: Sequence[Outcome[Scorer]]) -> dict[str, Any]:
+def _rates_of(gun: str, outcomes: Sequence[TargetResult[Scorer]]) -> dict[str, Any]:
     outcomes = [outcome for outcome in outcomes if gun in outcome.guns]
     powers = sorted({power for outcome in outcomes for power in outcome.powers})
     shape = len(powers), len(DISTANCE_BANDS), 2
-    by_round: dict[tuple[Path, int], np.ndarray] = defaultdict(lambda: np.zeros(shape))  # two targets share a round
+    by_round: dict[tuple[int, int], np.ndarray] = defaultdict(lambda: np.zeros(shape))  # two targets share a round
     interpolated = {"samples": 0, "hits": 0}
     for outcome in outcomes:
         index, columns = outcome.guns.index(gun), [powers.index(power) for power in outcome.powers]
         for number, round_counts in outcome.kept.by_round.items():
-            np.add.at(by_round[outcome.path, number], columns, round_counts[index])
+            np.add.at(by_round[outcome.game, number], columns, round_counts[index])
         for key in interpolated:
             interpolated[key] += int(outcome.kept.tally[index][f"interpolated_{key}"].sum())
     counts = np.array(list(by_round.values())).reshape(-1, *shape)

@@ -8,8 +8,8 @@ from recorded import EXAMPLES, counts, example_rounds, play_recorded, save, shoo
 from gunrack.bot.presets import load_settings
 from gunrack.lab.range import samples
 from gunrack.lab.range.jobs import plan
-from gunrack.lab.study.conduct import conduct
 from gunrack.lab.study.page import study_page
+from gunrack.lab.study.run import run_study
 from gunrack.royale.errors import GunrackError
 from gunrack.sparring.catalog import SPARRING
 
@@ -44,7 +44,7 @@ class Broken(Gun):
 
 
 def study(train, test, guns=("linear",), **options):
-    return conduct(*(plan(paths, guns=guns, **options) for paths in (train, test)))
+    return run_study(*(plan(paths, guns=guns, **options) for paths in (train, test)))
 
 
 @pytest.fixture(scope="module")
@@ -71,8 +71,8 @@ def test_the_study_counts_what_the_range_does(folder, document):
 
 
 def test_from_a_later_round_the_guns_have_still_learnt_from_the_earlier_ones(folder, document):
-    train, test = (plan([path], guns=["knn", "guess-factor"]) for path in (EXAMPLES / "test", folder / "test"))
-    whole, later = document["test"][0]["by_round"], conduct(train, test, from_round=8)["test"][0]["by_round"]
+    later = study([EXAMPLES / "test"], [folder / "test"], ["knn", "guess-factor"], from_round=8)
+    whole, later = document["test"][0]["by_round"], later["test"][0]["by_round"]
     assert later["round"] == [8, 9, 10]
     assert later["hit_rate"]["knn"] == whole["hit_rate"]["knn"][-3:]
 
@@ -97,7 +97,7 @@ def test_the_page_draws_offline_and_names_stay_text(document, tmp_path):
         page.wait_for_function("[...document.querySelectorAll('.chart')].every(c => c.querySelector('.main-svg'))")
         assert page.locator(".chart").count() == 5 + 2 * len(document["test"])
         assert f"{NAME} in test" in page.locator("h2").all_text_contents()
-        assert "<b>hedger</b>" in page.locator(".legendtext").all_text_contents()
+        assert "<b>hedger</b>" in page.locator(".key label").all_text_contents()
         assert page.locator("body img").count() == 0
 
 

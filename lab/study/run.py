@@ -1,7 +1,6 @@
 """Replays the training battles, then the held-out ones, and analyses them."""
 
 import functools
-import itertools
 import time
 from collections.abc import Sequence
 from pathlib import Path
@@ -15,36 +14,30 @@ from ...royale.errors import GunrackError
 from ...royale.reader import Recording
 from ...royale.seeds import generator
 from ..pool import Progress
+from ..range.games import game_numbers
 from ..range.jobs import Finished, Job, Keeper, run
 from ..range.replay import Step
 from ..range.samples import Distributions, Samples
 from .analysis import analyse, calibrate
 from .composite import Arm, cast
-from .identity import Marks, marks_of, opening_marks, same_game
 from .scope import Battle, Hits
 from .verdicts import verdicts
 
 
-def conduct(
+def run_study(
     train: Sequence[Job],
     test: Sequence[Job],
     workers: int = 1,
     progress: Progress = lambda _: None,
     seed: int = 0,
-    from_round: int = 1,
 ) -> dict[str, Any]:
-    """The document that `gunrack study --json` prints. `seed` is the shuffles'.
-
-    The guns learn from the rounds before `from_round`, but their samples are left out.
-    """
+    """The document that `gunrack study --json` prints. `seed` is the shuffles'."""
     classes = _the_one_rack([*train, *test])
     names = [gun.name for gun in classes]
     spread = [index for index, gun in enumerate(classes) if gun.has_distribution]
-    _refuse_overlap(
-        *({job.path: opening_marks(Recording(job.path, job.arena)) for job in jobs} for jobs in (train, test))
-    )
+    _refuse_overlap(train, test)
 
-    trained = run(train, functools.partial(_Gatherer, [], [], seed, from_round), workers, progress)
+    trained = run(train, functools.partial(_Gatherer, [], [], seed), workers, progress)
     training_battles = _battles(trained, "--train")
     started = time.process_time()
     calibration = calibrate(names, training_battles, spread)
@@ -53,10 +46,7 @@ def conduct(
     # Distributions are too large to keep, so the arms that cast them vote during the replay.
     arms = [arm for arm in calibration.arms if arm.whole_distributions]
     spread = spread if arms else []
-    tested = run(
-        test, functools.partial(_Gatherer, arms, spread, seed, from_round), workers, progress, distributions=bool(arms)
-    )
-    _refuse_overlap(_marks(trained), _marks(tested))
+    tested = run(test, functools.partial(_Gatherer, arms, spread, seed), workers, progress, distributions=bool(arms))
     test_battles = _battles(tested, "--test")
     started = time.process_time()
     document = analyse(calibration, test_battles, seed)
@@ -69,30 +59,25 @@ def conduct(
 
 
 class _Gatherer(Keeper):
-    def __init__(
-        self, arms: list[Arm], spread: list[int], seed: int, from_round: int, path: Path, target: str, rack: Rack
-    ) -> None:
-        self.spread, self._from_round = spread, from_round
+    def __init__(self, arms: list[Arm], spread: list[int], seed: int, path: Path, target: str, rack: Rack) -> None:
+        self.spread = spread
         self.batches = [Samples.empty(len(rack.names))]
         self.cast: dict[str, list[Hits]] = {arm.name: [] for arm in arms}
-        self.marks: Marks = set()
         self.clause_sizes: dict[str, dict[int, float]] = {}
         self._arms, self._path, self._rng, self._round = arms, path, generator(seed, "distributions"), 0
 
     def see(self, step: Step, rack: Rack) -> None:
         for gun, cause in rack.benched.items():
             raise GunrackError(f'{self._path}: gun "{gun}" failed with {cause}; mend it, or leave it out of --guns')
-        self.marks |= marks_of(step.tick)
         if step.tick.round_number != self._round:
             self._measure_clauses(rack)
             self._round = step.tick.round_number
 
     def take(self, samples: Samples, distributions: Distributions) -> None:
-        start = np.searchsorted(samples.waves["round"], self._from_round)
-        samples = Samples(samples.waves[start:].copy(), samples.results[:, start:].copy())
+        samples = Samples(samples.waves.copy(), samples.results.copy())
         self.batches.append(samples)
         for arm in self._arms:
-            self.cast[arm.name].append(cast(arm, samples, self._rng, distributions[start:], self.spread))
+            self.cast[arm.name].append(cast(arm, samples, self._rng, distributions, self.spread))
 
     def finish(self, rack: Rack) -> None:
         self._measure_clauses(rack)
@@ -112,28 +97,17 @@ def _the_one_rack(jobs: Sequence[Job]) -> list[Any]:
     return classes[0]
 
 
-def _marks(finished: Finished[_Gatherer]) -> dict[Path, Marks]:
-    marks: dict[Path, Marks] = {}
-    for outcome in finished.outcomes:
-        marks.setdefault(outcome.path, set()).update(outcome.kept.marks)
-    return marks
-
-
-def _refuse_overlap(train: dict[Path, Marks], test: dict[Path, Marks]) -> None:
-    for one, other in itertools.product(train, test):
-        if same_game(train[one], test[other]):
-            raise GunrackError(f"{one} (train) and {other} (test) hold the same battle; keep it on one side")
+def _refuse_overlap(train: Sequence[Job], test: Sequence[Job]) -> None:
+    games = game_numbers([Recording(job.path, job.arena) for job in (*train, *test)])
+    trained = dict(zip(games, train, strict=False))
+    for game, job in zip(games[len(train) :], test, strict=True):
+        if game in trained:
+            raise GunrackError(
+                f"{trained[game].path} (train) and {job.path} (test) hold the same battle; keep it on one side"
+            )
 
 
 def _battles(finished: Finished[_Gatherer], option: str) -> list[Battle]:
-    marks = _marks(finished)
-    paths, games = list(marks), {}
-    for path in paths:
-        games[path] = next(
-            at for at, other in enumerate(paths) if other == path or same_game(marks[path], marks[other])
-        )
-        if (first := paths[games[path]]) != path:
-            finished.notes.append(f"{path}: holds the same battle as {first}; their rounds count once in the intervals")
     battles = []
     for outcome in finished.outcomes:
         (samples,), kept = outcome.kept.batches, outcome.kept
@@ -141,9 +115,8 @@ def _battles(finished: Finished[_Gatherer], option: str) -> list[Battle]:
             finished.notes.append(f"{outcome.path}: no wave passed {outcome.target}, who is left out")
             continue
         voted = {arm: np.hstack(batches) for arm, batches in kept.cast.items()}
-        game = games[outcome.path]
         battles.append(
-            Battle(str(outcome.path), outcome.target, game, outcome.powers, samples, voted, kept.clause_sizes)
+            Battle(str(outcome.path), outcome.target, outcome.game, outcome.powers, samples, voted, kept.clause_sizes)
         )
     if not battles:
         raise GunrackError(f"{option}: these recordings hold no samples")

@@ -1,0 +1,176 @@
+"""Which recordings hold the same game, so that each game and target counts once.
+
+One battle leaves a file for the observer and one for each built-in bot, and a seeded battle can be played again.
+A round is recognised by where its tanks were, whatever the file's name, format and length.
+"""
+
+import contextlib
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from pydantic import TypeAdapter, ValidationError
+
+from ...royale.errors import GunrackError
+from ...royale.events import ScannedBotEvent
+from ...royale.lines import Lines
+from ...royale.observer import TickEventForObserver
+from ...royale.reader import MESSAGE, Recording, find_recordings
+from ...royale.recording import Turn
+from .replay import find_targets
+
+TURNS_PER_MARK = 13
+"""A prime, so that a spinning radar does not point the same way at every mark."""
+TURN_NUMBER = re.compile(rb'"turnNumber"\s*:\s*(\d{1,9})')
+
+Tracks = dict[int, set[int]]
+"""Of one round, by tank: a hash of its state at each marked turn in which it was seen."""
+
+
+@dataclass
+class Source:
+    """What counts of one recording."""
+
+    path: Path
+    targets: list[int]
+    """Empty for a bot's own recording, whose targets are the opponents that it scans."""
+    game: int
+    """Sources with the same number are views of one game, so their rounds are not independent."""
+    repeats: set[tuple[int, int]] = field(default_factory=set)
+    """Each target and round that another source holds too, and that counts there."""
+
+
+def distinct_games(
+    paths: Sequence[Path], target: str | None = None, arena: tuple[int, int] | None = None
+) -> tuple[list[Source], list[str]]:
+    """The recordings among these files and folders that add something, and a note on each that is left out.
+
+    Of two views of one target, an observer's is kept before a bot's own, and a longer before a shorter.
+    """
+    files, notes = find_recordings(paths), []
+    for file in [file for file in files if file not in paths and _is_empty(file)]:
+        notes.append(f"{file}: is empty, and is left out")
+        files.remove(file)
+    if not files:
+        raise GunrackError(f"{', '.join(map(str, paths))}: every recording there is empty")
+    views = _match([Recording(file, arena) for file in files])
+    sources = []
+    for view in views:
+        path, targets = view.recording.path, find_targets(view.recording, target)
+        fresh = {tank for tank, _ in view.held - view.repeats}
+        if view.repeats:
+            targets = [tank for tank in targets if tank in fresh]
+            first = views[view.game].recording.path
+            if not (targets or (view.recording.header and fresh)):
+                notes.append(f"{path}: holds the same game as {first}, and is left out")
+                continue
+            notes.append(f"{path}: holds some of the same rounds as {first}; each round and target counts once")
+        sources.append(Source(path, targets, view.game, view.repeats))
+    return sources, notes
+
+
+def game_numbers(recordings: Sequence[Recording]) -> list[int]:
+    """A number for each, which is the same for those that share a round."""
+    return [view.game for view in _match(recordings)]
+
+
+def _is_empty(path: Path) -> bool:
+    """A full disk leaves a file without one whole line."""
+    return not any(True for _ in Lines(path).messages(TypeAdapter(Any)))
+
+
+@dataclass
+class _View:
+    recording: Recording
+    game: int
+    rounds: dict[int, Tracks]
+    held: set[tuple[int, int]] = field(default_factory=set)
+    repeats: set[tuple[int, int]] = field(default_factory=set)
+
+
+@dataclass(eq=False)
+class _Round:
+    """As the first view of it shows it."""
+
+    view: _View
+    tracks: Tracks
+    counted: set[int] = field(default_factory=set)
+
+
+def _match(recordings: Sequence[Recording]) -> list[_View]:
+    views = [_View(each, at, _read_tracks(each) if len(recordings) > 1 else {}) for at, each in enumerate(recordings)]
+    index: dict[int, list[tuple[_Round, int]]] = defaultdict(list)
+    for view in sorted(views, key=_preference):
+        header = view.recording.header
+        friends = {header.start.my_id, *header.start.teammate_ids} if header else set()
+        for number, tracks in view.rounds.items():
+            known, ids = _find_round(view, tracks, index)
+            if known:
+                view.game = known.view.game
+            else:
+                known = _Round(view, tracks)
+                for tank, marks in tracks.items():
+                    for mark in marks:
+                        index[mark].append((known, tank))
+            its_ids = {tank: tank for tank in known.tracks if tank not in ids.values()} | ids
+            for tank in (tracks.keys() | its_ids.keys()) - friends:
+                view.held.add((tank, number))
+                if its_ids.get(tank, tank) in known.counted:
+                    view.repeats.add((tank, number))
+                known.counted.add(its_ids.get(tank, tank))
+    return views
+
+
+def _preference(view: _View) -> tuple[bool, int]:
+    marks = sum(len(track) for tracks in view.rounds.values() for track in tracks.values())
+    return view.recording.header is not None, -marks
+
+
+def _find_round(
+    view: _View, tracks: Tracks, index: dict[int, list[tuple[_Round, int]]]
+) -> tuple[_Round | None, dict[int, int]]:
+    """The known round in which these tanks did the same, and their ids there: a game played again may swap them."""
+    matches: dict[_Round, dict[int, int]] = defaultdict(dict)
+    for tank, marks in tracks.items():
+        for (known, its_id), shared in Counter(each for mark in marks for each in index.get(mark, ())).items():
+            if shared > min(len(marks), len(known.tracks[its_id])) / 2:
+                matches[known][tank] = its_id
+    for known, ids in matches.items():
+        tanks = min(len(tracks), len(known.tracks))
+        if header := view.recording.header:  # in a melee it sees too little of some tanks to know them again
+            same = header.start.my_id in ids and len(ids) >= min(tanks, 2)
+        else:
+            same = len(ids) >= tanks
+        if same:
+            return known, ids
+    return None, {}
+
+
+def _read_tracks(recording: Recording) -> dict[int, Tracks]:
+    rounds: dict[int, Tracks] = defaultdict(lambda: defaultdict(set))
+    for message in _marked_lines(recording.path):
+        tanks: dict[int, Any]
+        if type(message) is TickEventForObserver:
+            tick: Any = message
+            tanks = {tank.id: tank for tank in message.bot_states}
+        elif type(message) is Turn and recording.header:
+            tick = message.tick
+            tanks = {event.scanned_bot_id: event for event in tick.events if type(event) is ScannedBotEvent}
+            tanks[recording.header.start.my_id] = tick.bot_state
+        else:
+            continue
+        for id_, tank in tanks.items():
+            mark = hash((tick.round_number, tick.turn_number, tank.x, tank.y, tank.direction, tank.energy))
+            rounds[tick.round_number][id_].add(mark)
+    return rounds
+
+
+def _marked_lines(path: Path) -> Iterator[Any]:
+    """Parsing only these makes the pass cheap. A damaged line is for the replay to report."""
+    for line in Lines(path):
+        if (turn := TURN_NUMBER.search(line)) and int(turn[1]) % TURNS_PER_MARK == 0:
+            with contextlib.suppress(ValidationError):
+                yield MESSAGE.validate_json(line)
