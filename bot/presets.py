@@ -5,8 +5,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ..config.loader import Layer, override_layer, read_layers, validate
-from ..config.plugins import is_plugin
+from ..config.paths import map_paths, plugin_classes
+from ..config.settings import merge
 from ..guns.catalog import BUILT_IN, gun_class
+from ..guns.gun import Gun
 from ..guns.settings import RackSettings
 from ..royale.errors import GunrackError
 from .settings import BotSettings
@@ -15,34 +17,43 @@ ONLY = "only:"
 
 
 def load_settings(source: str = "default", overrides: Sequence[str] | None = None) -> BotSettings:
-    """`overrides` are `key=value`. Paths of users' guns come out absolute."""
+    """`overrides` are `key=value`. Paths come out absolute."""
     only_gun = source[len(ONLY) :] if source.lower().startswith(ONLY) else None
     presets = read_layers(source if only_gun is None else "default")
     changes = [override_layer(assignment) for assignment in overrides or ()]
     for layer in presets + changes:
-        _follow_paths(layer)
+        _follow_paths(layer, [])
+        _read_study(layer)
     if only_gun is not None:
         rack = validate(RackSettings, presets + changes, ("rack",))
-        solo = BotSettings.model_construct(rack=rack).only(_absolute(only_gun, Path()))
+        solo = BotSettings.model_construct(rack=rack).only(map_paths({"": only_gun}, BotSettings, [], str)[""])
         presets.append(Layer(source, Path(), solo.model_dump(include={"policy": {"kind", "gun"}, "gate": {"enabled"}})))
-        changes.append(Layer(source, Path(), {"rack": {"guns": solo.rack.guns}}))
-    settings = validate(BotSettings, presets + changes)
-    for gun in map(gun_class, (*settings.rack.guns, *(name for name in settings.guns if name in BUILT_IN))):
-        validate(gun.Settings, presets + changes, ("guns", gun.name))
+        changes.append(Layer(source, Path(), {"rack": {"guns": list(solo.rack.guns)}}))
+    layers = presets + changes
+    # Only the plug-ins know which of their own settings are paths.
+    classes = plugin_classes(merge(layer.table for layer in layers))
+    for layer in layers:
+        _follow_paths(layer, classes)
+    settings = validate(BotSettings, layers)
+    built_in = [gun_class(name) for name in settings.guns if name in BUILT_IN]
+    for plugin in (*map(gun_class, settings.rack.guns), *built_in, *classes):
+        validate(plugin.Settings, layers, (own_section(plugin), plugin.name))
     return settings
 
 
-def _follow_paths(layer: Layer) -> None:
-    rack, gate = layer.table.get("rack"), layer.table.get("gate")
-    if isinstance(rack, dict) and isinstance(rack.get("guns"), list):
-        rack["guns"] = [_absolute(gun, layer.folder) if isinstance(gun, str) else gun for gun in rack["guns"]]
+def own_section(plugin: type) -> str:
+    """The table that holds a plug-in's own settings, under its name."""
+    return "guns" if issubclass(plugin, Gun) else "plugins"
+
+
+def _follow_paths(layer: Layer, classes: list[type]) -> None:
+    layer.table.update(map_paths(layer.table, BotSettings, classes, str, layer.folder))
+
+
+def _read_study(layer: Layer) -> None:
+    gate = layer.table.get("gate")
     if isinstance(gate, dict) and isinstance(study := gate.get("faithful"), str) and study.lower().endswith(".json"):
         gate["faithful"] = _faithful_guns(layer.folder / study)
-
-
-def _absolute(gun: str, folder: Path) -> str:
-    file, _, class_name = gun.rpartition(":")
-    return f"{(folder / file).resolve()}:{class_name}" if is_plugin(gun) else gun
 
 
 def _faithful_guns(study: Path) -> object:

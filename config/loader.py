@@ -1,7 +1,8 @@
 """Reads presets and overrides as layers of plain data, and validates their sum against a model."""
 
+import os
 import tomllib
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
@@ -10,14 +11,17 @@ import tomli_w
 from pydantic import BaseModel, ValidationError
 
 from ..royale.errors import GunrackError
+from ..royale.files import replacing
 from .names import unknown_name
+from .paths import is_subclass, map_paths, plugin_classes, types_in
+from .settings import Table, merge
 
 Model = TypeVar("Model", bound=BaseModel)
-Table = dict[str, Any]
 
 PRESETS = Path(__file__).resolve().parent / "presets"
 FORMAT_VERSION = 1
 MAX_FILE_BYTES = 1_000_000
+MAX_DEPTH = 32
 EXPECTED = {"tuple_type": "should be a list, such as [a, b]", "model_type": "is a table; set one of its keys"}
 
 
@@ -68,16 +72,7 @@ def override_layer(assignment: str) -> Layer:
     value = _parse_value(text.strip())
     for part in reversed(key.split(".")):
         value = {part.strip(): value}
-    return Layer("--set", Path(), value)
-
-
-def merge(tables: Iterable[Table]) -> Table:
-    merged: Table = {}
-    for table in tables:
-        for key, value in table.items():
-            both_tables = isinstance(value, dict) and isinstance(merged.get(key), dict)
-            merged[key] = merge([merged[key], value]) if both_tables else value
-    return merged
+    return Layer("--set", Path(), _shallow(value, "--set"))
 
 
 def validate(model: type[Model], layers: Sequence[Layer], section: tuple[str, ...] = ()) -> Model:
@@ -90,7 +85,7 @@ def validate(model: type[Model], layers: Sequence[Layer], section: tuple[str, ..
     except ValidationError as error:
         # A misspelt key also leaves the right one missing, and is the better thing to report.
         problem = min(error.errors(), key=lambda each: each["type"] == "missing")
-    keys = tuple(key for key in problem["loc"] if isinstance(key, str))
+    keys = tuple(map(str, problem["loc"]))
     full_keys = (*section, *keys)
     blamed = [layer.source for layer in layers if full_keys and _at(layer.table, full_keys) is not None]
     if problem["type"] == "extra_forbidden":
@@ -105,25 +100,47 @@ def validate(model: type[Model], layers: Sequence[Layer], section: tuple[str, ..
 
 
 def write_preset(path: Path, settings: BaseModel, comment: str = "") -> None:
-    """Every setting, so that the file means the same whatever becomes of `default`."""
-    heading = "".join(f"# {line}\n" for line in comment.splitlines())
-    table = {"format": FORMAT_VERSION} | settings.model_dump(mode="json", exclude_none=True)
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(heading + tomli_w.dumps(table), encoding="utf-8")
-    except OSError as error:
-        raise GunrackError(f"{path}: cannot be written: {error.strerror}") from None
+    """Every setting, so that the file means the same whatever becomes of `default`.
+
+    Paths within its folder, or within the working folder if it is there too, are relative: a copy of the project
+    then plays its own files.
+    """
+    folder, here = path.resolve().parent, Path.cwd()
+    project = here if folder.is_relative_to(here) else folder
+
+    def spell(file: Path) -> str:
+        return Path(os.path.relpath(file, folder) if file.is_relative_to(project) else file).as_posix()
+
+    table = settings.model_dump(mode="json", exclude_none=True)
+    text = preset_text(map_paths(table, type(settings), plugin_classes(table), spell), comment)
+    with replacing(path) as draft:
+        draft.write_text(text, encoding="utf-8")
+
+
+def preset_text(table: Table, comment: str = "") -> str:
+    return "".join(f"# {line}\n" for line in comment.splitlines()) + tomli_w.dumps({"format": FORMAT_VERSION} | table)
 
 
 def read_toml(path: Path) -> Table:
     try:
         if path.stat().st_size > MAX_FILE_BYTES:
             raise GunrackError(f"{path}: a settings file may have {MAX_FILE_BYTES:,} bytes at most")
-        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        table = tomllib.loads(path.read_text(encoding="utf-8-sig"))
     except OSError as error:
         raise GunrackError(f"{path}: cannot be read: {error.strerror}") from None
     except (ValueError, RecursionError) as error:
         raise GunrackError(f"{path}: not TOML in UTF-8: {error}") from None
+    return _shallow(table, str(path))
+
+
+def _shallow(table: Table, source: str) -> Table:
+    level: list[Any] = [table]
+    for _ in range(MAX_DEPTH):
+        nested = (each for each in level if isinstance(each, dict | list))
+        level = [item for each in nested for item in (each.values() if isinstance(each, dict) else each)]
+    if level:
+        raise GunrackError(f"{source}: tables and lists may be {MAX_DEPTH} deep at most")
+    return table
 
 
 def _parse_value(text: str) -> Any:
@@ -137,17 +154,19 @@ def _parse_value(text: str) -> Any:
 
 def _at(table: Any, keys: Sequence[str]) -> Any:
     for key in keys:
+        if isinstance(table, list):
+            table = {str(index): item for index, item in enumerate(table)}
         table = table.get(key) if isinstance(table, dict) else None
     return table
 
 
 def _keys_near(model: type[BaseModel], table_keys: Sequence[str]) -> list[str]:
     """The dotted keys in and below one table of `model`."""
-    keys = []
-    for name, field in model.model_fields.items():
-        if not table_keys:
-            keys.append(name)
-        table: Any = field.annotation
-        if isinstance(table, type) and issubclass(table, BaseModel) and (not table_keys or name == table_keys[0]):
-            keys += [f"{name}.{key}" for key in _keys_near(table, table_keys[1:])]
+    if table_keys and table_keys[0] not in model.model_fields:  # an item of a list of such tables
+        return [f"{table_keys[0]}.{key}" for key in _keys_near(model, table_keys[1:])]
+    keys = [] if table_keys else list(model.model_fields)
+    for name in table_keys[:1] or model.model_fields:
+        for table in types_in(model.model_fields[name].annotation):
+            if is_subclass(table, BaseModel) and (table_keys or table is model.model_fields[name].annotation):
+                keys += [f"{name}.{key}" for key in _keys_near(table, table_keys[1:])]
     return keys

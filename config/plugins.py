@@ -81,7 +81,9 @@ def fault_of(error: BaseException) -> str:
 def import_root(file: Path) -> Path:
     """The plug-in's folder or, if that is a package, the folder that holds the outermost package."""
     root = file.parent
-    while (root / "__init__.py").is_file() and root.name.isidentifier() and not root.is_relative_to(PACKAGE_ROOT):
+    while (root / "__init__.py").is_file() and root.name.isidentifier() and root != PACKAGE_ROOT:
+        if root.parent == PACKAGE_ROOT and f"gunrack.{root.name}" in sys.modules:
+            return file.parent  # or a file put among ours would import a second gunrack
         root = root.parent
     return root
 

@@ -1,10 +1,13 @@
 import json
+import re
+import shutil
 
 import pytest
 
 from gunrack.bot.presets import load_settings
 from gunrack.config.loader import MAX_FILE_BYTES, preset_names, write_preset
-from gunrack.guns.catalog import BUILT_IN
+from gunrack.guns.ace.model import SHIPPED
+from gunrack.guns.catalog import BUILT_IN, gun_class
 from gunrack.royale.errors import GunrackError
 
 GUN = """
@@ -132,3 +135,77 @@ def test_an_error_names_the_file_that_holds_it(folder):
 def test_a_bad_file_says_what_is_wrong(folder, content, message):
     (folder / "x.toml").write_bytes(content)
     assert message in error_of("my bots/x.toml")
+
+
+TYPED = """
+from pathlib import Path
+from typing import Literal
+from gunrack.guns import Gun, Settings
+
+class Stage(Settings):
+    size: int = 1
+    weights: Path | Literal["none"] = "none"
+
+class Typed(Gun):
+    class Settings(Settings):
+        one: Path | None = None
+        many: dict[str, list[Path]] = {}
+        stages: tuple[Stage, ...] = (Stage(size=2), Stage(size=3))
+        word: str = ""
+        model: str = ""
+"""
+
+
+@pytest.fixture
+def typed(folder):
+    (folder / "typed.py").write_text(TYPED)
+
+    def settings(text, *overrides):
+        (folder / "x.toml").write_text(f'extends = "selector"\nrack.guns = ["typed.py:Typed"]\n[guns.Typed]\n{text}')
+        loaded = load_settings("my bots/x.toml", overrides)
+        return loaded.of_gun(gun_class(loaded.rack.guns[0]))
+
+    return settings
+
+
+def test_a_plugins_paths_are_relative_to_the_file_that_holds_them(typed, folder):
+    text = 'one = "a"\nmany.x = ["../b"]\nstages = [{weights = "c"}, {weights = "none"}, {}]\nword = "typed.py"'
+    found = typed(text, "guns.Typed.stages.2.weights=d")
+    assert (found.one, found.many, found.word) == (folder / "a", {"x": [folder.parent / "b"]}, "typed.py")
+    assert [stage.weights for stage in found.stages] == [folder / "c", "none", folder.parent / "d"]
+
+
+def test_a_model_is_a_path_if_there_is_such_a_file(typed, folder):
+    assert typed('model = "typed.py"').model == str(folder / "typed.py")
+    assert typed('model = "small"').model == "small"
+    shutil.copy(SHIPPED, folder / "fitted.npz")
+    (folder / "x.toml").write_text('guns.ace.model = "fitted.npz"')
+    assert load_settings("my bots/x.toml").guns["ace"] == {"model": str(folder / "fitted.npz")}
+
+
+def test_a_written_preset_follows_a_copy_of_its_project(folder):
+    write_preset(folder.parent / "tuned/x.toml", load_settings("only:my bots/leaning.py:Leaning"))
+    copy = shutil.copytree(folder.parent, folder.parent / "copy")
+    assert load_settings("copy/tuned/x.toml").rack.guns[-1] == f"{copy}/my bots/leaning.py:Leaning"
+
+
+def test_set_reaches_an_item_of_a_list(typed):
+    assert load_settings("default", ["rack.powers.1=1.5", "rack.powers.3=2.5"]).rack.powers == (0.5, 1.5, 2.0, 2.5)
+    assert load_settings("selector", ["rack.guns=[knn,ace]", "rack.guns.0=linear"]).rack.guns == ("linear", "ace")
+    assert [stage.size for stage in typed("", "guns.Typed.stages.1.size=9").stages] == [2, 9]
+    stages = typed("stages = [{size = 5}, {size = 6}]", "guns.Typed.stages.0.size=9").stages
+    assert [stage.size for stage in stages] == [9, 6]
+
+
+@pytest.mark.parametrize(
+    ("text", "override", "message"),
+    [
+        ("", "stages.2.size=1", "--set: guns.Typed: stages.2: no such item; stages is a list of 2, counted from 0"),
+        ("stages = [{}]", "stages.-1.size=1", "guns.Typed.stages.-1: no such item"),
+        ("", "stages.1.siz=1", '--set: unknown key "guns.Typed.stages.1.siz"; did you mean "guns.Typed.stages.1.size"'),
+        ("", "stages.1.size=big", "--set: guns.Typed.stages.1.size = 'big': Input should be a valid integer"),
+    ],
+)
+def test_a_bad_item_says_what_is_wrong(typed, text, override, message):
+    with pytest.raises(GunrackError, match=re.escape(message)):
+        typed(text, f"guns.Typed.{override}")
