@@ -12,7 +12,6 @@ from ..royale.control import UNLIMITED_TPS
 from ..royale.errors import GunrackError
 from ..royale.messages import GameSetup
 from ..royale.recorder import Recorder, recording_path
-from .booter import booter_environment
 from .controller import TimedResult, controlling
 from .entrants import Contender, Entrant, Guest, joined, let_finish
 from .lobby import ServerSettings
@@ -122,7 +121,7 @@ async def _open(
 
 
 def _boot(bot: Contender, server: RemoteServer, on_output: Callable[[str], object] | None) -> Program:
-    environment = booter_environment(bot.folder) if bot.folder else {}
+    environment = dict(bot.environment)
     environment["SERVER_URL"] = server.url
     if server.bot_secret:
         environment["SERVER_SECRET"] = server.bot_secret

@@ -1,11 +1,19 @@
-"""What the official booter tells a bot about itself."""
+"""Bot folders, read as the official booter reads them."""
 
+import os
+import shutil
+import sys
 from pathlib import Path
 
 from pydantic import ValidationError
 
 from ..royale.errors import GunrackError
 from ..royale.events import Wire
+
+WINDOWS = os.name == "nt"
+SCRIPT_SUFFIXES = (*{"win32": (".bat", ".cmd"), "darwin": (".command",)}.get(sys.platform, ()), ".sh", ".py")
+PLATFORM_SUFFIXES = {"jvm": (".jar", ".class", ".java"), "dotnet": (".cs", ".csproj", ".dll")}
+VARIABLES = {"programming_lang": "BOT_PROG_LANG", "initial_position": "BOT_INITIAL_POS"}
 
 
 class BootEntry(Wire):
@@ -21,24 +29,100 @@ class BootEntry(Wire):
     platform: str | None = None
     programming_lang: str | None = None
     initial_position: str | None = None
+    base: str | None = None
+    team_members: list[str] | None = None
+
+    def environment(self) -> dict[str, str]:
+        """What the booter tells a bot about itself."""
+        return {"BOT_BOOTED": "true"} | {
+            VARIABLES.get(name, f"BOT_{name.upper()}"): ", ".join(value) if isinstance(value, list) else value
+            for name, value in self
+            if value is not None and name not in ("base", "team_members")
+        }
 
 
-VARIABLES = {"programming_lang": "BOT_PROG_LANG", "initial_position": "BOT_INITIAL_POS"}
+def is_bot_folder(folder: Path) -> bool:
+    """Of a bot or a team."""
+    return folder.is_dir() and bool(_named(folder, ".json").exists() or _script(folder) or _platform(folder))
 
 
-def booter_environment(folder: Path) -> dict[str, str]:
-    path = folder / f"{folder.name}.json"
+def read_entry(folder: Path) -> BootEntry:
+    path = _named(folder, ".json")
     try:
-        entry = BootEntry.model_validate_json(path.read_text(encoding="utf-8-sig"))
-    except FileNotFoundError:  # the bot's code may say who it is
-        return {}
+        return BootEntry.model_validate_json(path.read_text(encoding="utf-8-sig"))
+    except FileNotFoundError:
+        return BootEntry(name=folder.name, version="0.0.1", authors=["unknown"])
     except ValidationError as error:
         first = error.errors()[0]
         raise GunrackError(": ".join(map(str, (path, *first["loc"], first["msg"])))) from None
     except (OSError, UnicodeError) as error:
         raise GunrackError(f"{path}: {error}") from None
-    return {"BOT_BOOTED": "true"} | {
-        VARIABLES.get(name, f"BOT_{name.upper()}"): ", ".join(value) if isinstance(value, list) else value
-        for name, value in entry
-        if value is not None
-    }
+
+
+def boot_command(folder: Path, entry: BootEntry) -> tuple[str, ...]:
+    """The folder's script if it has one, and else the usual command for its platform. It runs in `folder`."""
+    if script := _script(folder):
+        return _script_command(script)
+    platform, base = (entry.platform or _platform(folder) or "").lower(), entry.base or folder.name
+    if any(word in platform for word in ("jvm", "java", "kotlin")):
+        return runtime("java", folder), "-cp", "../lib/*", _source(folder, f"{base}.java")
+    if any(word in platform for word in ("dotnet", ".net", "csharp", "c#")):
+        return runtime("dotnet", folder), "run", "-c", "Release"
+    if "python" in platform:
+        return _python("python" if WINDOWS else "python3"), _source(folder, f"{base}.py")
+    raise GunrackError(
+        f"{folder}: has no {folder.name}{SCRIPT_SUFFIXES[0]}, and no JVM, .NET or Python platform in "
+        f"{folder.name}.json; give a bot's folder, or cmd:COMMAND"
+    )
+
+
+def runtime(program: str, needed_by: Path) -> str:
+    if not shutil.which(program):
+        raise GunrackError(f"{needed_by}: needs {program}, which is not on the path")
+    return program
+
+
+def _named(folder: Path, suffix: str) -> Path:
+    return folder / f"{folder.name}{suffix}"
+
+
+def _script(folder: Path) -> Path | None:
+    for suffix in SCRIPT_SUFFIXES:
+        if _named(folder, suffix).is_file():
+            return _named(folder, suffix)
+    name = folder.name.lower()
+    for file in sorted(filter(Path.is_file, folder.glob("*"))):
+        if file.name.lower() == name or (file.name.lower().startswith(f"{name}.") and _shebang(file)):
+            return file
+    return None
+
+
+def _shebang(file: Path) -> bool:
+    with file.open("rb") as stream:
+        return stream.readline(256).lstrip().startswith(b"#!")
+
+
+def _platform(folder: Path) -> str | None:
+    found = (name for name, suffixes in PLATFORM_SUFFIXES.items() if any(_named(folder, s).exists() for s in suffixes))
+    return next(found, None)
+
+
+def _script_command(script: Path) -> tuple[str, ...]:
+    if script.suffix.lower() == ".py":
+        return _python("python"), str(script)
+    if script.suffix.lower() == ".sh":
+        # The booter's `bash -c` obeys the script's #! line, but fails on one that has lost its execute bit in a zip.
+        run = ("-c", '"$0"') if os.access(script, os.X_OK) else ()
+        return runtime("bash", script), *run, str(script)
+    return (str(script),)
+
+
+def _python(name: str) -> str:
+    """The one on the path, which has the user's packages. gunrack's own, which has the official API, is the next."""
+    return name if shutil.which(name) else sys.executable
+
+
+def _source(folder: Path, name: str) -> str:
+    if not (folder / name).is_file():
+        raise GunrackError(f"{folder}: has no {name}, and no script named as the folder")
+    return name

@@ -20,6 +20,7 @@ def play_turn(
     _drop_spent_bullets(field, bullets)
     for slot in range(len(tanks)):
         tank, intent = tanks[slot], intents[slot]
+        tank.drove = False
         if not tank.on_field:
             continue
         tank.last_x, tank.last_y, tank.turned = tank.x, tank.y, False
@@ -28,7 +29,8 @@ def play_turn(
         elif rules.MIN_POWER <= intent.firepower < tank.energy:
             _show(_event(field, events, state.FIRED, field.bullet_count, slot), tank)
             _fire(field, tank, intent, slot, bullets[field.bullet_count])
-        if intent.given and not _is_disabled(tank):
+        tank.drove = intent.given and not _is_disabled(tank)
+        if tank.drove:
             _drive(tank, intent)
         if _stop_at_walls(field, tank):
             _event(field, events, state.HIT_WALL, slot, slot)
@@ -160,9 +162,8 @@ def _scan(field: Record, tanks: np.ndarray, intents: np.ndarray, events: np.ndar
     for slot in range(len(tanks)):
         tank = tanks[slot]
         tank.has_scan = False
-        if not (
-            tank.on_field and (tank.turned or tank.x != tank.last_x or tank.y != tank.last_y or intents[slot].rescan)
-        ):
+        moved = tank.turned or tank.x != tank.last_x or tank.y != tank.last_y
+        if tank.is_droid or not (tank.on_field and (moved or intents[slot].rescan)):
             continue
         for other in range(len(tanks)):
             seen = tanks[other]
@@ -222,7 +223,7 @@ def _hit_tanks(field: Record, tanks: np.ndarray, bullets: np.ndarray, events: np
 @jit
 def _end_turn(field: Record, tanks: np.ndarray, intents: np.ndarray, bullets: np.ndarray, events: np.ndarray) -> bool:
     """Inactivity and deaths. Returns whether the round is over."""
-    alive = disabled = flying = 0
+    flying = 0
     for slot in range(len(tanks)):
         tank, intent = tanks[slot], intents[slot]
         if not tank.on_field:
@@ -233,14 +234,27 @@ def _end_turn(field: Record, tanks: np.ndarray, intents: np.ndarray, bullets: np
             tank.on_field = False
             _event(field, events, state.DIED, slot, slot)
             continue
-        alive += 1
         if _is_disabled(tank):
-            disabled += 1
             intent.target_speed = intent.turn_rate = intent.gun_turn_rate = intent.radar_turn_rate = 0.0
             intent.firepower = 0.0
     field.inactive_turns += 1
     for tank in tanks:
-        tank.enemy_count = alive - 1 if tank.on_field else alive
+        tank.enemy_count = 0
+        for other in tanks:  # a tank that has just died counts its teammates too
+            tank.enemy_count += other.on_field and not (tank.on_field and other.entrant == tank.entrant)
     for slot in range(field.bullet_count):
         flying += not bullets[slot].spent
-    return alive <= 1 or (disabled == alive and flying == 0)
+    alive = _entrants_left(tanks, False)
+    return alive <= 1 or (flying == 0 and _entrants_left(tanks, True) == alive)
+
+
+@jit
+def _entrants_left(tanks: np.ndarray, disabled_only: bool) -> int:
+    """As on the official server, one disabled tank makes its whole team count as disabled."""
+    count = 0
+    for entrant in range(len(tanks)):
+        for tank in tanks:
+            if tank.entrant == entrant and tank.on_field and (_is_disabled(tank) or not disabled_only):
+                count += 1
+                break
+    return count

@@ -4,8 +4,8 @@ import asyncio
 import contextlib
 import logging
 import time
-from collections.abc import Callable, Coroutine, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Coroutine, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -31,9 +31,10 @@ class Contender:
     command: str | Sequence[str]
     """A line for the system's shell, or a program and its arguments."""
     folder: Path | None = None
-    """A booter folder, to run it in."""
+    """Where it runs."""
     reports: bool = False
     """Whether it joins as `name`, and after one game prints a report and ends. Its output is then not passed on."""
+    environment: Mapping[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

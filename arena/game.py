@@ -11,13 +11,16 @@ import numpy as np
 from ..royale import events as wire
 from ..royale import rules
 from ..royale.events import BulletState, Event
-from ..royale.messages import BotIntent, BotState, GameSetup, GameStartedEventForBot, TickEventForBot
+from ..royale.messages import BotIntent, BotState, GameSetup, GameStartedEventForBot, TeamMessage, TickEventForBot
+from ..royale.observer import Participant
 from . import state
 from .engine import play_turn
 from .scoring import Scoreboard
 from .setup import Pose, check_game, starting_poses
+from .teams import entrant_slots
 from .trusted import maker
 
+DROID_ENERGY = 120.0
 EVENTS_PER_BULLET = 8  # a bullet's events end it, so even this many would take a crowd of them meeting in one spot
 
 _orders = itemgetter(*(state.INTENT.names or ())[:-1])
@@ -37,11 +40,26 @@ def _rows(records: np.ndarray) -> list[memoryview]:
 class Game:
     """Tanks are known by their slots, which are also the order of handling. Their ids are `ids`: 1, 2... by default."""
 
-    def __init__(self, setup: GameSetup, tank_count: int, seed: int, ids: Sequence[int] | None = None) -> None:
+    def __init__(
+        self,
+        setup: GameSetup,
+        tank_count: int,
+        seed: int,
+        ids: Sequence[int] | None = None,
+        team_ids: Sequence[int | None] | None = None,
+        droids: Sequence[bool] | None = None,
+    ) -> None:
         check_game(setup, tank_count)
         self.setup, self.seed = setup, seed
         self.ids = list(ids or range(1, tank_count + 1))
-        self.scoreboard = Scoreboard(tank_count)
+        self.entrants = entrant_slots(team_ids or [None] * tank_count)
+        """The slots of each team, and of each tank that has none."""
+        self.scoreboard = Scoreboard(self.entrants)
+        self.teammate_ids = [
+            [self.ids[mate] for mate in self.entrants[entrant] if mate != slot]
+            for slot, entrant in enumerate(self.scoreboard.entrant_of)
+        ]
+        self._droids = list(droids or [False] * tank_count)
         self.round_number = self.turn_number = self.turns = 0
         self.round_over = True
         self.debugging = [False] * tank_count
@@ -65,13 +83,19 @@ class Game:
         self._loaded_colors: list[str | None] = [None] * tank_count
         self._ordered_colors: dict[int, str] = {}
         self._bullet_colors: dict[int, str | None] = {}
+        self._outbox: dict[int, list[TeamMessage]] = {}
+
+    @classmethod
+    def of(cls, setup: GameSetup, bots: Sequence[Participant], seed: int) -> "Game":
+        ids, team_ids = [bot.id for bot in bots], [bot.team_id for bot in bots]
+        return cls(setup, len(bots), seed, ids, team_ids, [bot.is_droid for bot in bots])
 
     @property
     def over(self) -> bool:
         return self.round_over and self.round_number == self.setup.number_of_rounds
 
     def start_for(self, slot: int) -> GameStartedEventForBot:
-        return GameStartedEventForBot(my_id=self.ids[slot], game_setup=self.setup)
+        return GameStartedEventForBot(my_id=self.ids[slot], teammate_ids=self.teammate_ids[slot], game_setup=self.setup)
 
     def start_round(self, poses: Sequence[Pose] | None = None) -> None:
         """Forgets all intents. The tanks start where the seed says, unless `poses` does."""
@@ -79,6 +103,7 @@ class Game:
         self.round_number += 1
         self.turn_number, self.round_over, self.alive = 0, False, list(range(count))
         self._loaded_colors, self._ordered_colors, self._bullet_colors = [None] * count, {}, {}
+        self._outbox = {}
         for array in (tanks, field, self._intents):
             array[:] = 0
         field["width"], field["height"] = setup.arena_width, setup.arena_height
@@ -87,7 +112,9 @@ class Game:
             *(poses or starting_poses(setup, count, self.seed, self.round_number)), strict=True
         )
         tanks["gun_direction"] = tanks["radar_direction"] = tanks["direction"]
-        tanks["energy"], tanks["gun_heat"], tanks["on_field"] = rules.START_ENERGY, rules.START_GUN_HEAT, True
+        tanks["energy"] = np.where(self._droids, DROID_ENERGY, rules.START_ENERGY)
+        tanks["gun_heat"], tanks["on_field"] = rules.START_GUN_HEAT, True
+        tanks["is_droid"], tanks["entrant"] = self._droids, self.scoreboard.entrant_of
         tanks["is_debugging_enabled"] = self.debugging
 
     def set_debugging(self, slot: int, enabled: bool) -> None:
@@ -99,9 +126,11 @@ class Game:
         self._write_intent[slot](*_orders(fields), True)
         if fields["bullet_color"] is not None:
             self._ordered_colors[slot] = fields["bullet_color"]
+        if fields["team_messages"]:
+            self._outbox[slot] = fields["team_messages"]
 
     def step(self) -> list[tuple[int, TickEventForBot]]:
-        """Play a turn. Returns the slots that get a tick, with their ticks."""
+        """Play a turn. Returns each slot that began it alive, with its tick."""
         bullet_count, event_count, self.round_over = play_turn(
             self._field, self.tanks, self._intents, self._bullets, self._events
         )
@@ -115,6 +144,8 @@ class Game:
             heard.append([])
         bullets = self._read_bullets(bullet_count, own_bullets)
         self._read_events(event_count, bullets, heard)
+        if self._outbox:
+            self._deliver_messages(heard)
         if self._ordered_colors:  # a bullet has the colour that its tank had before this turn's intent
             for slot, color in self._ordered_colors.items():
                 self._loaded_colors[slot] = color.strip() or None
@@ -128,17 +159,32 @@ class Game:
         for slot in playing:
             values = zip(state.BOT_STATE_NAMES, self._read_tank[slot]())  # noqa: B905 - strict is slower
             states[slot] = bot_state = _bot_state(dict(values))
-            if heard[slot] or slot in self.alive:
-                tick = {
-                    "type": "TickEventForBot",
-                    "round_number": self.round_number,
-                    "turn_number": turn,
-                    "bot_state": bot_state,
-                    "bullet_states": own_bullets[slot],
-                    "events": heard[slot],
-                }
-                ticks.append((slot, _tick(tick)))
+            tick = {
+                "type": "TickEventForBot",
+                "round_number": self.round_number,
+                "turn_number": turn,
+                "bot_state": bot_state,
+                "bullet_states": own_bullets[slot],
+                "events": heard[slot],
+            }
+            ticks.append((slot, _tick(tick)))
         return ticks
+
+    def _deliver_messages(self, heard: list[list[Event]]) -> None:
+        """Each goes out once. A disabled tank sends none."""
+        outbox, self._outbox = self._outbox, {}
+        for slot, messages in outbox.items():
+            for message in messages if self.tanks["drove"][slot] else ():
+                event = wire.TeamMessageEvent(
+                    turn_number=self.turn_number,
+                    message=message.message,
+                    message_type=message.message_type,
+                    sender_id=self.ids[slot],
+                )
+                receivers = self.teammate_ids[slot] if message.receiver_id is None else [message.receiver_id]
+                for events, id_ in zip(heard, self.ids, strict=True):
+                    if id_ in receivers:
+                        events.append(event)
 
     def _read_bullets(self, count: int, own_bullets: list[list[BulletState]]) -> list[BulletState]:
         """Returns every bullet by its slot, spent ones too."""
@@ -186,9 +232,11 @@ class Game:
                     }
                 )
                 heard[subject].append(event)
-            elif kind == state.DIED:  # as on the official server 1.1, only observers are told
+            elif kind == state.DIED:
                 event = wire.BotDeathEvent(turn_number=self.turn_number, victim_id=ids[subject])
                 dead.append(subject)
+                for slot in self.alive:
+                    heard[slot].append(event)
             elif kind in (state.HIT_WALL, state.BUMPED, state.RAMMED):
                 event = self._tank_event(record)
                 heard[subject].append(event)
@@ -221,7 +269,7 @@ class Game:
         owner = self.ids.index(bullet.owner_id)
         event: Event
         if kind == state.FIRED:
-            self.scoreboard.tallies[owner].shots += 1
+            self.scoreboard.shot(owner)
             event = wire.BulletFiredEvent(turn_number=turn, bullet=_bullet({**vars(bullet), "x": x, "y": y}))
         elif kind == state.BULLET_HIT_WALL:
             event = wire.BulletHitWallEvent(turn_number=turn, bullet=bullet)

@@ -18,9 +18,9 @@ from ..royale.messages import (
 from ..royale.observer import GameAbortedEvent, Participant
 from .game import Game
 from .inbox import SentIntent
+from .observer_view import ObserverView
 from .peers import Audience, Clock, Peer, Timer, encoded
 from .setup import check_game, fewest_tanks
-from .spectacle import Spectacle
 
 MICROSECOND = 1e-6
 # An answer to a bot's last tick of a round is thrown away, but if it came after the next round began it would put that
@@ -176,13 +176,13 @@ class Referee:
             return
         self._seat_of = {seat.peer: seat for seat in self.seats}
         participants = [seat.participant for seat in self.seats]
-        self._game = Game(self._setup, len(self.seats), self._seed, [bot.id for bot in participants])
-        self._spectacle = Spectacle(self._game, participants)
+        self._game = Game.of(self._setup, participants, self._seed)
+        self._view = ObserverView(self._game, participants)
         for slot, seat in enumerate(self.seats):
             seat.slot = slot
             self._game.set_debugging(slot, seat.participant.id in self._debugged)
         self.stage = Stage.RUNNING
-        self._audience.show(self._spectacle.game_started())
+        self._audience.show(self._view.game_started())
         self._play_turn()
         if self.tps == 0:
             self.pause()
@@ -198,7 +198,7 @@ class Referee:
             seats[slot].owes_answer = seats[slot].connected
         if self._audience.peers:
             watched_live = self.tps != UNLIMITED_TPS or self.stage is Stage.PAUSED
-            self._audience.show(self._spectacle.tick(), urgent=watched_live)
+            self._audience.show(self._view.tick(), urgent=watched_live)
         if game.round_over:
             self._end_round()
         if self.stage is Stage.RUNNING:
@@ -215,9 +215,9 @@ class Referee:
                 seat.tell(SkippedTurnEvent(turn_number=self._game.turn_number))
                 continue
             self._game.order(slot, intent)
-            self._spectacle.dress(slot, intent)
+            self._view.dress(slot, intent)
             if intent.std_out or intent.std_err:
-                self._spectacle.echo(slot, intent.std_out, intent.std_err)
+                self._view.echo(slot, intent.std_out, intent.std_err)
 
     def _await_answers(self) -> None:
         timeout_s = self._setup.turn_timeout * MICROSECOND
@@ -230,7 +230,7 @@ class Referee:
 
     def _start_round(self) -> None:
         self._game.start_round()
-        self._spectacle.start_round()
+        self._view.start_round()
         started = RoundStartedEvent(round_number=self._game.round_number)
         for seat in self.seats:
             if seat.owes_answer:
@@ -248,9 +248,9 @@ class Referee:
             )
             if game.over:
                 seat.tell(GameEndedEventForBot(number_of_rounds=game.round_number, results=results))
-        self._audience.show(self._spectacle.round_ended())
+        self._audience.show(self._view.round_ended())
         if game.over:
-            self._finish(self._spectacle.game_ended())
+            self._finish(self._view.game_ended())
 
     def _finish(self, last_word: Wire) -> None:
         self.dismiss()

@@ -8,12 +8,22 @@ from ..royale.messages import Results
 
 @dataclass
 class Tally:
-    """What a tank did in a game, beside scoring."""
+    """What an entrant did in a game, beside scoring. A team survives a round if any of its tanks does."""
 
     shots: int = 0
     hits: int = 0
+    """On enemies."""
     hits_taken: int = 0
     rounds_survived: int = 0
+    rounds_last_standing: int = 0
+    """Those that it survived and no enemy did."""
+
+
+def count_survivors(survivors: Sequence[Tally]) -> None:
+    """At a round's end."""
+    for tally in survivors:
+        tally.rounds_survived += 1
+        tally.rounds_last_standing += len(survivors) == 1
 
 
 @dataclass(frozen=True)
@@ -26,6 +36,7 @@ class PlayerResult:
     hits_taken: int
     rounds_won: int  # by the round's score, as the server counts first places
     rounds_survived: int
+    rounds_last_standing: int = 0
 
     @property
     def score(self) -> int:
@@ -39,7 +50,7 @@ class PlayerResult:
 
 @dataclass(frozen=True)
 class MatchResult:
-    players: list[PlayerResult]  # in the order given
+    players: list[PlayerResult]  # one for each entrant, in the order given
     rounds: int
     turns: int
 

@@ -1,4 +1,4 @@
-"""The score of a game, and each tank's shots and hits."""
+"""The score of a game, and each entrant's shots and hits."""
 
 import math
 from collections import Counter, defaultdict
@@ -13,7 +13,7 @@ from ..royale.rules import (
     RAM_KILL_BONUS,
     SURVIVAL_POINTS,
 )
-from .result import Tally
+from .result import Tally, count_survivors
 
 PARTS = ("bullet_damage", "bullet_kill_bonus", "ram_damage", "ram_kill_bonus", "survival", "last_survivor_bonus")
 
@@ -24,11 +24,17 @@ def ranks(scores: Sequence[float]) -> list[int]:
 
 
 class Scoreboard:
-    """Tanks are known by their slots. Results are those of the rounds that have ended."""
+    """Tanks are known by their slots. Results are those of the rounds that have ended.
 
-    def __init__(self, count: int) -> None:
-        self.slots = range(count)
-        self.tallies = [Tally() for _ in self.slots]
+    As on the official server, each tank scores by itself, even off a teammate, and a team has its members' sum.
+    """
+
+    def __init__(self, entrants: Sequence[Sequence[int]]) -> None:
+        self._entrants = entrants
+        entrant_of = {slot: entrant for entrant, slots in enumerate(entrants) for slot in slots}
+        self.slots = range(len(entrant_of))
+        self.entrant_of = [entrant_of[slot] for slot in self.slots]
+        self.tallies = [Tally() for _ in entrants]
         self._game = [dict.fromkeys(PARTS, 0.0) for _ in self.slots]
         self._places: list[Counter[int]] = [Counter() for _ in self.slots]
         self._first_round_order: list[int] = []
@@ -41,9 +47,12 @@ class Scoreboard:
         self._ram_kills: set[tuple[int, int]] = set()
         self._alive = set(self.slots)
 
+    def shot(self, shooter: int) -> None:
+        self.tallies[self.entrant_of[shooter]].shots += 1
+
     def bullet_hit(self, shooter: int, victim: int, damage: float, energy_before: float) -> None:
-        self.tallies[shooter].hits += 1
-        self.tallies[victim].hits_taken += 1
+        self.tallies[self.entrant_of[shooter]].hits += self.entrant_of[shooter] != self.entrant_of[victim]
+        self.tallies[self.entrant_of[victim]].hits_taken += 1
         scored = min(damage, max(energy_before, 0.0))
         self._round[shooter]["bullet_damage"] += scored
         self._damage[shooter, victim] += scored
@@ -74,26 +83,27 @@ class Scoreboard:
         places = ranks([sum(parts.values()) for parts in self._round])
         for slot in self.slots:
             self._places[slot][places[slot]] += 1
-            self.tallies[slot].rounds_survived += slot in self._alive
             for part, points in self._round[slot].items():
                 self._game[slot][part] += points
+        count_survivors([self.tallies[entrant] for entrant in {self.entrant_of[slot] for slot in self._alive}])
         self._first_round_order = self._first_round_order or sorted(self.slots, key=places.__getitem__)
         self._start_round()
         return [slot for slot in self.slots if places[slot] == 1]
 
-    def totals(self) -> list[float]:
-        return [sum(parts.values()) for parts in self._game]
-
     def results(self) -> list[Results]:
-        """As observers get them: ranked by the total."""
-        return [self._results(slot, rank) for slot, rank in enumerate(ranks(self.totals()))]
+        """Each entrant's, as observers get them: ranked by the total."""
+        totals = [sum(self._parts(slots).values()) for slots in self._entrants]
+        return [self._results(slots, rank) for slots, rank in zip(self._entrants, ranks(totals), strict=True)]
 
     def results_for_bot(self, slot: int) -> Results:
         """The official server tells a bot its position after round 1, all game long."""
-        return self._results(slot, self._first_round_order.index(slot) + 1)
+        return self._results([slot], self._first_round_order.index(slot) + 1)
 
-    def _results(self, slot: int, rank: int) -> Results:
-        parts, places = self._game[slot], self._places[slot]
+    def _parts(self, slots: Sequence[int]) -> dict[str, float]:
+        return {part: sum(self._game[slot][part] for slot in slots) for part in PARTS}
+
+    def _results(self, slots: Sequence[int], rank: int) -> Results:
+        parts, places = self._parts(slots), sum((self._places[slot] for slot in slots), Counter[int]())
         points = {part: math.floor(value + 0.5) for part, value in parts.items()}
         points["bullet_kill_bonus"] = int(parts["bullet_kill_bonus"])
         return Results(

@@ -40,7 +40,9 @@ BOT_STATE_NAMES = tuple(BotState.model_fields)
 _CODES: dict[object, str] = {float: "d", int: "q", bool: "?"}
 TANK, TANK_LAYOUT = _record(
     [(name, _CODES[field.annotation]) for name, field in BotState.model_fields.items()],
-    _floats("last_x last_y scan_x scan_y") + _flags("on_field turned has_scan had_wall_event"),
+    _floats("last_x last_y scan_x scan_y")
+    + _integers("entrant")
+    + _flags("on_field drove turned has_scan had_wall_event"),
 )
 
 INTENT, INTENT_LAYOUT = _record(

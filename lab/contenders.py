@@ -22,7 +22,7 @@ def contender(text: str, overrides: Sequence[str] | None, seed: int, record_dir:
     """A built-in bot runs as `gunrack play`. `overrides` change our own bot, and no other."""
     bot = find_bot(text, overrides)
     if isinstance(bot, OutsideBot):
-        return Contender(bot.name, bot.command, bot.folder)
+        return bot.contender()
     options = ["--json", "--games=1", f"--seed={seed}", f"--record={record_dir}" if record_dir else "--no-record"]
     if isinstance(bot, OurBot):
         options += [f"--set={override}" for override in overrides or ()]

@@ -119,6 +119,14 @@ class WonRoundEvent(Wire):
     turn_number: int
 
 
+class TeamMessageEvent(Wire):
+    type: Literal["TeamMessageEvent"] = "TeamMessageEvent"
+    turn_number: int
+    message: str
+    message_type: str
+    sender_id: int
+
+
 KnownEvent = (
     ScannedBotEvent
     | BulletFiredEvent
@@ -129,6 +137,7 @@ KnownEvent = (
     | BotHitBotEvent
     | BotDeathEvent
     | WonRoundEvent
+    | TeamMessageEvent
 )
 if TYPE_CHECKING:
     Event = KnownEvent | Unknown

@@ -4,7 +4,10 @@ from typing import Literal
 
 from pydantic import Field, TypeAdapter
 
-from .events import BulletState, Event, Wire, any_of
+from .events import BotDeathEvent, BulletState, Event, Wire, any_of
+
+BATCH_TYPE = "team-message-batch-v1"
+"""The `message_type` of a team message that holds several."""
 
 
 class GameSetup(Wire):
@@ -104,6 +107,19 @@ class TickEventForBot(Wire):
     bullet_states: list[BulletState]
     events: list[Event]
 
+    @property
+    def only_tells_death(self) -> bool:
+        """Servers before 1.2 do not send such a tick, so a bot that ignores it plays alike on all."""
+        return self.bot_state.energy < 0 and all(type(event) is BotDeathEvent for event in self.events)
+
+
+class TeamMessage(Wire):
+    message: str
+    """JSON, by the official APIs' custom."""
+    message_type: str
+    receiver_id: int | None = None
+    """None is every teammate."""
+
 
 class BotIntent(Wire):
     type: Literal["BotIntent"] = "BotIntent"
@@ -125,6 +141,7 @@ class BotIntent(Wire):
     tracks_color: str | None = None
     gun_color: str | None = None
     debug_graphics: str | None = None
+    team_messages: list[TeamMessage] | None = None
 
 
 class SkippedTurnEvent(Wire):

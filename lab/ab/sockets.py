@@ -36,7 +36,7 @@ def play_over_sockets(fixture: Fixture, sides: Sequence[Player | OutsideBot], se
 
 def entrant(side: Player | OutsideBot) -> Contender | Guest:
     if isinstance(side, OutsideBot):
-        return Contender(side.name, side.command, side.folder)
+        return side.contender()
 
     async def join(url: str, secret: str | None) -> GameReport | None:
         return next(iter(await play(side, url, secret, games=1)), None)

@@ -10,8 +10,8 @@ import pytest
 
 from gunrack.arena.game import Game
 from gunrack.arena.inbox import read_message
+from gunrack.arena.observer_view import ObserverView
 from gunrack.arena.setup import Pose
-from gunrack.arena.spectacle import Spectacle
 from gunrack.royale.observer import GameStartedEventForObserver
 
 FOLDER = Path(os.environ.get("GUNRACK_WIRE") or Path(__file__).parent / "wire")
@@ -65,7 +65,12 @@ def difference(ours, theirs, tolerance, key=None):
 
 def identity(item):
     ids = [value for name, value in sorted(item.items()) if name.endswith("Id")]
-    return item.get("type", ""), ids, [identity(item[name]) for name in ("bullet", "hitBullet") if name in item]
+    return (
+        item.get("type", ""),
+        ids,
+        item.get("message", ""),
+        [identity(item[name]) for name in ("bullet", "hitBullet") if name in item],
+    )
 
 
 def check(message, theirs, tolerance, where):
@@ -76,28 +81,45 @@ def check(message, theirs, tolerance, where):
 def replay(capture):
     [start] = map(GameStartedEventForObserver.model_validate, capture.all_of("observer", "GameStartedEventForObserver"))
     ids = [tank["id"] for tank in capture.ticks[1, 1]["observer"]["botStates"]]
-    game = Game(start.game_setup, len(ids), seed=0, ids=ids)
-    spectacle = Spectacle(game, sorted(start.participants, key=lambda bot: ids.index(bot.id)))
+    participants = sorted(start.participants, key=lambda bot: ids.index(bot.id))
+    game = Game.of(start.game_setup, participants, seed=0)
+    view = ObserverView(game, participants)
+    for slot, id_ in enumerate(ids):
+        [theirs] = capture.all_of(id_, "GameStartedEventForBot")
+        assert sorted(game.start_for(slot).teammate_ids) == sorted(theirs["teammateIds"])
     for number, round_ended in enumerate(capture.all_of("observer", "RoundEndedEventForObserver"), start=1):
         first = capture.ticks[number, 1]["observer"]["botStates"]
         game.start_round([Pose(tank["x"], tank["y"], tank["direction"]) for tank in first])
-        spectacle.start_round()
+        view.start_round()
         while not game.round_over:
-            replay_turn(capture, game, spectacle)
-        check(spectacle.round_ended(), round_ended, RESULT_TOLERANCE, f"end of round {number}")
+            replay_turn(capture, game, view)
+        check(view.round_ended(), round_ended, RESULT_TOLERANCE, f"end of round {number}")
         for slot, id_ in enumerate(ids):
             theirs = capture.all_of(id_, "RoundEndedEventForBot")[number - 1]["results"]
             check(game.scoreboard.results_for_bot(slot), theirs, RESULT_TOLERANCE, f"round {number}, bot {id_}")
     [game_ended] = capture.all_of("observer", "GameEndedEventForObserver")
-    check(spectacle.game_ended(), game_ended, RESULT_TOLERANCE, "end of the game")
+    check(view.game_ended(), game_ended, RESULT_TOLERANCE, "end of the game")
     assert game.over
     assert game.turns == len(capture.ticks)
 
 
-def replay_turn(capture, game, spectacle):
-    ours = {game.ids[slot]: tick for slot, tick in game.step()} | {"observer": spectacle.tick()}
+def with_deaths_told(ticks):
+    """The captures are of server 1.1.0. From 1.2, every tank that began a turn is told of that turn's deaths."""
+    seen = ticks["observer"]
+    deaths = [event for event in seen["events"] if event["type"] == "BotDeathEvent"]
+    told = dict(ticks)
+    for tank in seen["botStates"] if deaths else ():
+        bullets = [bullet for bullet in seen["bulletStates"] if bullet["ownerId"] == tank["id"]]
+        unsent = seen | {"type": "TickEventForBot", "botState": tank, "bulletStates": bullets, "events": []}
+        tick = ticks.get(tank["id"], unsent)
+        told[tank["id"]] = tick | {"events": [event for event in tick["events"] if event not in deaths] + deaths}
+    return told
+
+
+def replay_turn(capture, game, view):
+    ours = {game.ids[slot]: tick for slot, tick in game.step()} | {"observer": view.tick()}
     now = game.round_number, game.turn_number
-    theirs = capture.ticks[now]
+    theirs = with_deaths_told(capture.ticks[now])
     assert ours.keys() == theirs.keys(), f"who gets the tick of round and turn {now}"
     for peer, tick in ours.items():
         check(tick, theirs[peer], STATE_TOLERANCE, f"round and turn {now} for {peer}")
@@ -105,8 +127,10 @@ def replay_turn(capture, game, spectacle):
         id_ = game.ids[slot]
         if id_ in capture.intents[now]:
             intent = read_message(json.dumps(capture.intents[now][id_]).encode())
+            # The captures' server passed on only these. The limits of later servers have their own tests.
+            intent.team_messages = [sent for sent in (intent.team_messages or [])[:5] if len(sent.message) <= 4096]
             game.order(slot, intent)
-            spectacle.dress(slot, intent)
+            view.dress(slot, intent)
         # Fire assist takes the first of several scans, and the server's order is arbitrary.
         scanned = [event["scannedBotId"] for event in theirs[id_]["events"] if event["type"] == "ScannedBotEvent"]
         if len(scanned) > 1:

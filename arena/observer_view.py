@@ -24,7 +24,7 @@ _looks = attrgetter(*LOOKS)
 _tick, _bot_state = maker(TickEventForObserver), maker(BotStateWithId)
 
 
-class Spectacle:
+class ObserverView:
     """Builds the observer's messages of `game`, whose slots `participants` fill."""
 
     def __init__(self, game: Game, participants: Sequence[Participant]) -> None:
@@ -83,8 +83,12 @@ class Spectacle:
         return GameEndedEventForObserver(number_of_rounds=self.game.round_number, results=self._results())
 
     def _results(self) -> list[ResultsForObserver]:
-        results = [
-            ResultsForObserver(**vars(results), id=bot.id, name=bot.name, version=bot.version)
-            for bot, results in zip(self.participants, self.game.scoreboard.results(), strict=True)
-        ]
+        results = []
+        for slots, scores in zip(self.game.entrants, self.game.scoreboard.results(), strict=True):
+            bot = self.participants[slots[0]]
+            label: dict[str, Any] = {"id": bot.id, "name": bot.name, "version": bot.version}
+            if bot.team_id is not None:
+                name, version = bot.team_name or bot.name, bot.team_version or bot.version
+                label = {"id": bot.team_id, "name": name, "version": version, "is_team": True}
+            results.append(ResultsForObserver(**vars(scores), **label))
         return sorted(results, key=attrgetter("rank", "id"))
