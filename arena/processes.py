@@ -16,6 +16,7 @@ from typing import TypeVar
 import psutil
 
 from ..royale.errors import GunrackError
+from ..royale.signals import stop_as_on_ctrl_c
 
 Result = TypeVar("Result")
 
@@ -120,8 +121,5 @@ def _stop(programs: Sequence[Program], force: bool) -> None:
 
 def long_running(job: Coroutine[object, object, Result]) -> Result:
     """`asyncio.run` as a process's whole work. Being told to end, or losing the terminal, cleans up as Ctrl-C does."""
-    signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell starts background jobs with it ignored
-    for name in ("SIGTERM", "SIGHUP", "SIGBREAK"):
-        if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) != signal.SIG_IGN:  # as under nohup
-            signal.signal(getattr(signal, name), lambda *_: signal.raise_signal(signal.SIGINT))
+    stop_as_on_ctrl_c()
     return asyncio.run(job)

@@ -131,8 +131,10 @@ def _typed_team(text: str, overrides: Sequence[str] | None) -> Team[SingleBot]:
     words = [word.strip() for word in text[len(TEAM) :].split("+")]
     if len(words) < 2 or not all(words):
         raise GunrackError(f'"{text}": a team looks like {TEAM}BOT+BOT')
-    members = tuple(member for word in words for member in members_of(find_bot(word, overrides)))
-    return Team("+".join(member.name for member in members), members)
+    members: list[SingleBot] = []
+    for word in words:
+        members += members_of(find_bot(word, overrides))
+    return Team("+".join(member.name for member in members), tuple(members))
 
 
 def _booter_bot(folder: Path) -> OutsideBot | Team[SingleBot]:

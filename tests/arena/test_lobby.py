@@ -233,7 +233,7 @@ def test_an_answer_to_a_rounds_last_tick_is_awaited_and_thrown_away():
     play_out_round(winner, loser)
     table.clock.advance(0.1)
     assert winner.turn[0] == 1
-    answer(winner, targetSpeed=8)
+    answer(winner, loser, targetSpeed=8)
     table.clock.advance(0.001)
     assert winner.turn == (2, 1)
     answer(loser, winner)

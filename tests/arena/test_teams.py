@@ -25,7 +25,10 @@ class Talker:
 
     def answer(self, tick):
         self.ticks.append(tick)
-        return BotIntent(radar_turn_rate=45, team_messages=self.messages if tick.turn_number == 3 else None)
+        power = 0.15 * (tick.turn_number == 40)  # so that its energy passes 0 without resting there
+        return BotIntent(
+            radar_turn_rate=45, firepower=power, team_messages=self.messages if tick.turn_number == 3 else None
+        )
 
     def heard(self, kind):
         return [event for tick in self.ticks for event in tick.events if event.type == kind]
@@ -54,7 +57,7 @@ def test_a_message_reaches_only_its_teammates_once_and_on_the_next_turn():
 
 def test_every_tank_is_told_of_deaths_and_a_team_has_one_result():
     mate, droid, enemy = Talker(), Talker(is_droid=True), Talker()
-    us, them = play_match([Team("us", (mate, droid)), enemy], QUICK, seed=1).players
+    us, them = play_match([Team("us", (mate, droid)), enemy], QUICK, seed=2).players
     for bot in (mate, droid, enemy):  # all lose energy alike, and the droid has 20 more
         assert [event.victim_id for event in bot.heard("BotDeathEvent")] == [1, 3]
     assert (us.name, us.score, us.rounds_survived, us.rounds_last_standing) == ("us", 50 + 2 * 10, 1, 1)
