@@ -68,5 +68,5 @@ if __name__ == "__main__":
         GENERATED.sub(lambda _: figures(document, later), PAGE.read_text(encoding="utf-8")), encoding="utf-8"
     )
     if options.html:
-        study_page(document).write(options.html)
+        study_page(document, {"command": f"benchmarks/study_figures.py {options.battles}"}).write(options.html)
     print("\n".join(document["verdicts"]))

@@ -5,15 +5,34 @@ from typing import Annotated, Any
 
 import typer
 
-from .common import JsonOption, SetOption, note, print_json, print_table, progress
-from .replaying import ArenaOption, GunsOption, ReplaySeedOption, TargetOption, WorkersOption, parse_arena, parse_guns
+from ..royale.errors import GunrackError
+from .common import JsonOption, SetOption, note, print_json, print_table, printable, progress
+from .replaying import (
+    ArenaOption,
+    FromRoundOption,
+    GunsOption,
+    ReplaySeedOption,
+    TargetOption,
+    WorkersOption,
+    check_page,
+    describe_run,
+    parse_arena,
+    parse_guns,
+)
 
 
 def range_(
     files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="Recordings, or folders of them.")],
     target: TargetOption = None,
     guns: GunsOption = None,
+    baseline: Annotated[
+        str | None, typer.Option("--baseline", metavar="GUN", help="The gun to compare with. Default: the best.")
+    ] = None,
     overrides: SetOption = None,
+    from_round: FromRoundOption = 1,
+    html: Annotated[
+        Path | None, typer.Option("--html", metavar="OUT", help="Write a page that shows how each gun misses.")
+    ] = None,
     rows: Annotated[
         Path | None, typer.Option("--rows", metavar="OUT", help="Save every sample to a .csv or .parquet file.")
     ] = None,
@@ -25,44 +44,45 @@ def range_(
     """Every gun's virtual hit rate on recordings."""
     from ..lab.pool import usable_cores
     from ..lab.range.jobs import plan
-    from ..lab.range.scores import score
+    from ..lab.range.scores import find_baseline, report, shoot
 
-    jobs = plan(files, target, parse_guns(guns), overrides or (), parse_arena(arena), seed)
+    check_page(html, files)
+    jobs = plan(files, target, parse_guns(guns), overrides or (), parse_arena(arena), seed, from_round)
+    baseline = baseline and find_baseline(jobs, baseline)
     with progress("replaying", len(jobs)) as update:
-        document = score(jobs, workers or usable_cores(), update, rows)
+        finished = shoot(jobs, workers or usable_cores(), update, rows)
+    document = report(finished, baseline)
     for line in document["notes"]:
         note(f"note: {line}")
     if as_json:
         print_json(document)
     else:
         _print_report(document)
+    if html:
+        from ..lab.range.page import range_page
+
+        run = describe_run(["range", *files], jobs, target, guns, overrides, from_round, arena, seed)
+        range_page(finished, run, baseline).write(html)
+        note(f"wrote {html}")
+    if benched := [
+        f'gun "{name}" failed with {gun["benched"]}' for name, gun in document["guns"].items() if gun["benched"]
+    ]:
+        raise GunrackError("; ".join(benched))
+    if from_round > 1 and not document["ranking"]:
+        raise GunrackError(f"--from-round {from_round}: these recordings have no samples from that round on")
 
 
 def _print_report(document: dict[str, Any]) -> None:
-    from ..lab.range.clusters import show, show_margin
+    from ..lab.range import tables
 
-    def best_first(guns: dict[str, Any]) -> list[tuple[str, Any]]:
-        return sorted(guns.items(), key=lambda item: -(item[1]["hit_rate"] or 0))
-
-    def cell(rate: dict[str, Any] | None) -> str:
-        return show_margin(rate["hit_rate"], rate["interval"]) if rate else "-"
-
-    def print_rates(guns: dict[str, Any], title: str) -> None:
-        rows = [
-            (gun, f"{rate['samples']:,}", f"{rate['hits']:,}", show(rate["hit_rate"], rate["interval"]))
-            for gun, rate in best_first(guns)
-        ]
-        print_table(("gun", "samples", "hits", "hit rate % [95%, clustered by round]"), rows, title)
-
+    guns, baseline = document["guns"], document["baseline"]
     for file in document["files"]:
-        print_rates(file["guns"], f"{file['target']} in {Path(file['file']).name}")
+        print_table(*tables.rate_table(file["guns"], baseline), f"{file['target']} in {Path(file['file']).name}")
     if len(document["files"]) > 1:
-        print_rates(document["guns"], "All targets")
-    for split in ("power", "distance") if document["guns"] else ():
-        rates = {gun: rate[f"by_{split}"] for gun, rate in best_first(document["guns"])}
-        columns = list(dict.fromkeys(column for rate in rates.values() for column in rate))
-        rows = [[gun, *(cell(rate.get(column)) for column in columns)] for gun, rate in rates.items()]
-        print_table(("gun", *columns), rows, f"Hit rate % by {split}")
+        print_table(*tables.rate_table(guns, baseline), "All targets")
+    for split in ("power", "distance") if document["ranking"] else ():
+        print_table(*tables.split_table(guns, split), f"Hit rate % by {split}")
     misses = sum(file["trace_misses"] for file in document["files"])
     print(f"{document['ticks']:,} ticks at {document['ticks_per_s']:,.0f} a second; {misses} trace misses.")
-    print("Recordings are open loop: the range can veto a gun, and only `gunrack ab` can accept one.")
+    print("Intervals are 95%, clustered by round. Firing ticks are those on which a real bullet left.")
+    print("\n".join(map(printable, (tables.OPEN_LOOP, *tables.slips(guns)))))

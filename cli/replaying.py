@@ -1,11 +1,18 @@
 """The options of the commands that replay recordings."""
 
 import re
-from typing import Annotated
+import shlex
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from ..royale.errors import GunrackError
+from ..royale.files import check_output
+
+if TYPE_CHECKING:
+    from ..lab.range.jobs import Job
 
 TargetOption = Annotated[
     str | None,
@@ -21,7 +28,50 @@ ArenaOption = Annotated[
 ReplaySeedOption = Annotated[
     int | None, typer.Option("--seed", help="The guns' seed. Default: the recording's own, or 0.")
 ]
+FromRoundOption = Annotated[
+    int, typer.Option("--from-round", min=1, help="Judge from this round on. Guns still learn from earlier ones.")
+]
 WorkersOption = Annotated[int | None, typer.Option("--workers", min=1, help="Processes. Default: one for each core.")]
+
+
+def check_page(html: Path | None, inputs: Iterable[Path]) -> None:
+    """A recording may have any name, even a page's."""
+    if html:
+        check_output(html, "--html", ".html", ".htm")
+        if html.exists() and any(file.exists() and file.samefile(html) for file in inputs):
+            raise GunrackError(f"--html {html}: would overwrite the recording; name another file")
+
+
+def describe_run(
+    command: Sequence[object],
+    jobs: Sequence["Job"],
+    target: str | None,
+    guns: list[str] | None,
+    overrides: list[str] | None,
+    from_round: int,
+    arena: str | None,
+    seed: int | None,
+) -> dict[str, str]:
+    """What a page says of the command that made it."""
+    from importlib.metadata import version
+
+    options = [("--target", target), *(("--guns", each) for each in guns or ())]
+    options += [*(("--set", each) for each in overrides or ()), ("--arena", arena)]
+    options += [
+        ("--from-round", str(from_round) if from_round > 1 else None),
+        ("--seed", None if seed is None else str(seed)),
+    ]
+    words = [*map(str, command), *(word for option in options if option[1] for word in option)]
+    return {
+        "command": shlex.join(["gunrack", *map(str, words)]),
+        "guns": ", ".join(dict.fromkeys(gun for job in jobs for gun in job.settings.rack.guns)),
+        "settings": "; ".join(
+            [*(overrides or ()), "otherwise the recording's own, or the default preset's"]
+        ).removeprefix("otherwise "),
+        "rounds judged": f"from round {from_round}; the guns learn from the earlier ones" if from_round > 1 else "all",
+        "guns' seed": ", ".join(dict.fromkeys(str(job.seed) for job in jobs)),
+        "gunrack": version("gunrack"),
+    }
 
 
 def parse_guns(lists: list[str] | None) -> list[str]:

@@ -7,7 +7,18 @@ import typer
 from typer.core import TyperCommand
 
 from .common import JsonOption, SetOption, note, print_json, print_table, printable, progress
-from .replaying import ArenaOption, GunsOption, ReplaySeedOption, TargetOption, WorkersOption, parse_arena, parse_guns
+from .replaying import (
+    ArenaOption,
+    FromRoundOption,
+    GunsOption,
+    ReplaySeedOption,
+    TargetOption,
+    WorkersOption,
+    check_page,
+    describe_run,
+    parse_arena,
+    parse_guns,
+)
 
 LISTS = ("--train", "--test")
 
@@ -37,9 +48,7 @@ def study(
     guns: GunsOption = None,
     overrides: SetOption = None,
     html: Annotated[Path | None, typer.Option("--html", metavar="OUT", help="Write the study as a page.")] = None,
-    from_round: Annotated[
-        int, typer.Option("--from-round", min=1, help="Judge from this round on. Guns still learn from earlier ones.")
-    ] = 1,
+    from_round: FromRoundOption = 1,
     arena: ArenaOption = None,
     seed: ReplaySeedOption = None,
     workers: WorkersOption = None,
@@ -50,10 +59,8 @@ def study(
     from ..lab.range.jobs import plan
     from ..lab.study import tables
     from ..lab.study.run import run_study
-    from ..royale.files import check_output
 
-    if html:
-        check_output(html, "--html", ".html", ".htm")
+    check_page(html, [*train, *test])
     train_jobs, test_jobs = (
         plan(paths, target, parse_guns(guns), overrides or (), parse_arena(arena), seed, from_round)
         for paths in (train, test)
@@ -74,5 +81,7 @@ def study(
     if html:
         from ..lab.study.page import study_page
 
-        study_page(document).write(html)
+        command = ["study", "--train", *train, "--test", *test]
+        run = describe_run(command, [*train_jobs, *test_jobs], target, guns, overrides, from_round, arena, seed)
+        study_page(document, run).write(html)
         note(f"wrote {html}")

@@ -1,7 +1,7 @@
 """Intervals that take a round, not a tick, as the independent unit."""
 
-from collections.abc import Callable
-from typing import TypedDict
+from collections.abc import Callable, Mapping
+from typing import Any, TypedDict
 
 import numpy as np
 from scipy import special
@@ -17,8 +17,8 @@ class Estimate(TypedDict):
     """None if fewer than two rounds have a say."""
 
 
-def jackknife(sums: Floats, statistic: Callable[..., Floats]) -> Estimate:
-    """`sums` has a row for each round; `statistic` takes the totals of its columns, in order."""
+def jackknife(sums: Floats, statistic: Callable[..., Floats], low: float = -np.inf, high: float = np.inf) -> Estimate:
+    """`sums` has a row for each round. `statistic` takes the totals of its columns, and lies from `low` to `high`."""
     sums = sums[sums.any(axis=1)]
     totals, rounds = sums.sum(axis=0), len(sums)
     with np.errstate(all="ignore"):
@@ -29,12 +29,17 @@ def jackknife(sums: Floats, statistic: Callable[..., Floats]) -> Estimate:
     if rounds < 2 or not np.isfinite(without_each).all():
         return {"value": value, "interval": None}
     margin = float(special.stdtrit(rounds - 1, (1 + LEVEL) / 2) * np.sqrt((rounds - 1) * np.var(without_each)))
-    return {"value": value, "interval": [value - margin, value + margin]}
+    return {"value": value, "interval": [max(value - margin, min(low, value)), min(value + margin, max(high, value))]}
 
 
-def percent(counts: Floats, samples: Floats) -> Estimate:
-    """A sum as a percentage of the samples, from both by round."""
-    return jackknife(np.column_stack((counts, samples)).astype(float), lambda count, total: 100 * count / total)
+def mean(sums: Floats, samples: Floats, low: float = -np.inf, high: float = np.inf) -> Estimate:
+    """Of all samples, from their sum and their number in each round."""
+    return jackknife(np.column_stack((sums, samples)).astype(float), np.divide, low, high)
+
+
+def points(extra_hits: Floats, samples: Floats) -> Estimate:
+    """A difference of two hit rates on the same samples, from how many more hits one has in each round."""
+    return mean(100 * extra_hits, samples, -100.0, 100.0)
 
 
 class Rate(TypedDict):
@@ -45,9 +50,13 @@ class Rate(TypedDict):
 
 
 def hit_rate(hits: Floats, samples: Floats) -> Rate:
-    estimate = percent(hits, samples)
-    interval = estimate["interval"] and [min(max(end, 0.0), 100.0) for end in estimate["interval"]]
-    return {"samples": int(samples.sum()), "hits": int(hits.sum()), "hit_rate": estimate["value"], "interval": interval}
+    rate = mean(100 * hits, samples, 0.0, 100.0)
+    return {
+        "samples": int(samples.sum()),
+        "hits": int(hits.sum()),
+        "hit_rate": rate["value"],
+        "interval": rate["interval"],
+    }
 
 
 def sign(estimate: Estimate) -> int:
@@ -62,8 +71,13 @@ def show(value: float | None, interval: list[float] | None = None, spec: str = "
     return f"{value:{spec}}" + (f" [{interval[0]:{spec}}, {interval[1]:{spec}}]" if interval else "")
 
 
-def show_margin(value: float | None, interval: list[float] | None, spec: str = ".1f") -> str:
-    """The same as `show`, for narrow columns."""
-    if value is None or not interval:
-        return show(value, spec=spec)
-    return f"{value:{spec}} ±{max(abs(end - value) for end in interval):{spec.lstrip('+')}}"
+def show_rate(rate: Mapping[str, Any] | None) -> str:
+    return show(rate["hit_rate"], rate["interval"]) if rate else "-"
+
+
+def show_margin(estimate: Mapping[str, Any] | None, spec: str = "+.1f") -> str:
+    """As value ± margin, unless the interval was cut off at a bound."""
+    value, interval = (estimate["value"], estimate["interval"]) if estimate else (None, None)
+    if value is None or not interval or not np.isclose(value - interval[0], interval[1] - value):
+        return show(value, interval, spec)
+    return f"{value:{spec}} ±{interval[1] - value:{spec.lstrip('+')}}"

@@ -13,18 +13,25 @@ from typing import Any
 import numpy as np
 
 from ...royale.errors import GunrackError
-from .samples import Samples, shares
+from ...royale.files import check_output, replacing
+from .samples import Samples, actual_factors, shares, wall_room
 
-COLUMNS = ["file", "target", "gun", "round", "tick", "power", "confidence", "share", "hit"]
-COLUMNS += ["aim", "hit_from", "hit_to", "range"]
+SCENE_COLUMNS = (
+    *("bearing", "lateral_speed", "advancing_speed", "orbit", "acceleration", "turn_rate"),
+    *("since_reversal", "since_braking", "since_shot", "turns_to_shot", "shot_power"),
+    *("target_x", "target_y", "target_direction", "target_speed", "target_energy"),
+    *("shooter_x", "shooter_y", "shooter_energy", "width", "height"),
+)
+COLUMNS = ["file", "target", "gun", "round", "tick", "power", "confidence", "share", "hit", "aim"]
+WAVE_COLUMNS = ["hit_from", "hit_to", "range", "guess_factor", "fired", "room_ahead", "room_behind", *SCENE_COLUMNS]
+COLUMNS += WAVE_COLUMNS
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
 @contextlib.contextmanager
 def folder_for_parts(out: Path) -> Iterator[Path]:
     """Refuses an output that cannot be written before any work is done."""
-    if out.suffix.lower() not in (".csv", ".parquet"):
-        raise GunrackError(f"{out}: rows are saved as .csv or .parquet")
+    check_output(out, "--rows", ".csv", ".parquet")
     if out.suffix.lower() == ".parquet" and not importlib.util.find_spec("pyarrow"):
         raise GunrackError(f'{out}: use .csv, or for Parquet run pip install ".[parquet]" in a clone of gunrack')
     try:
@@ -52,10 +59,12 @@ class RowParts:
 
     def _write_csv(self, samples: Samples, file: Any) -> None:
         # Every gun shares the wave's numbers, and formatting is most of the cost, so they are formatted once.
-        powers = self._powers.tolist()
+        waves, shared = samples.waves, _wave_columns(samples)
+        times = zip(waves["round"].tolist(), waves["turn"].tolist(), self._powers[waves["bin"]].tolist(), strict=True)
+        template = ",".join(["%.9g"] * len(shared))
         around = [
-            (f"{round_number},{turn},{powers[bin_]}", f"{low:.9g},{high:.9g},{distance:.7g}")
-            for round_number, turn, bin_, distance, low, high in samples.waves.tolist()
+            (f"{round_number},{turn},{power}", template % tuple(numbers))
+            for (round_number, turn, power), numbers in zip(times, np.column_stack(shared).tolist(), strict=True)
         ]
         for label, results in zip(self._labels, samples.results, strict=True):
             names = _csv_text(label)
@@ -73,37 +82,41 @@ class RowParts:
         import pyarrow as pa
         from pyarrow import parquet
 
-        tables = []
+        tables, shared = [], _wave_columns(samples)
         for label, results in zip(self._labels, samples.results, strict=True):
-            waves, results = samples.waves[results["counted"]], results[results["counted"]]
+            counted = results["counted"]
+            waves, results = samples.waves[counted], results[counted]
             numbers = [waves["round"], waves["turn"], self._powers[waves["bin"]], results["confidence"]]
-            numbers += [shares(results), results["hit"], results["offset"], waves["low"], waves["high"]]
-            numbers += [waves["distance"]]
+            numbers += [shares(results), results["hit"], results["offset"], *(column[counted] for column in shared)]
             columns = [pa.repeat(text, len(waves)) for text in label]
             columns += [pa.array(np.ascontiguousarray(column), from_pandas=True) for column in numbers]
             tables.append(pa.table(columns, names=COLUMNS))
         parquet.write_table(pa.concat_tables(tables), file)
 
 
-def join_parts(parts: Sequence[Path], folder: Path, out: Path) -> None:
-    """`out` changes only once it is whole."""
-    whole = folder / "whole"
-    if out.suffix.lower() == ".csv":
-        with whole.open("wb") as file:
-            file.write(",".join(COLUMNS).encode() + b"\n")
-            for part in parts:
-                with part.open("rb") as source:
-                    shutil.copyfileobj(source, file)
-                part.unlink()
-    else:
-        from pyarrow import parquet
+def _wave_columns(samples: Samples) -> list[np.ndarray]:
+    waves, scenes = samples.waves, samples.scenes
+    outcome = [waves["low"], waves["high"], waves["distance"], actual_factors(waves), waves["fired"]]
+    return [*outcome, wall_room(scenes, 1.0), wall_room(scenes, -1.0), *(scenes[name] for name in SCENE_COLUMNS)]
 
-        if not parts:
-            raise GunrackError(f"{out}: there are no samples to save")
-        with parquet.ParquetWriter(whole, parquet.read_schema(parts[0])) as writer:
-            for part in parts:
-                writer.write_table(parquet.read_table(part))
-    whole.replace(out)
+
+def join_parts(parts: Sequence[Path], out: Path) -> None:
+    with replacing(out) as draft:
+        if out.suffix.lower() == ".csv":
+            with draft.open("wb") as file:
+                file.write(",".join(COLUMNS).encode() + b"\n")
+                for part in parts:
+                    with part.open("rb") as source:
+                        shutil.copyfileobj(source, file)
+                    part.unlink()
+        else:
+            from pyarrow import parquet
+
+            if not parts:
+                raise GunrackError(f"{out}: there are no samples to save")
+            with parquet.ParquetWriter(draft, parquet.read_schema(parts[0])) as writer:
+                for part in parts:
+                    writer.write_table(parquet.read_table(part))
 
 
 def _csv_text(texts: Sequence[str]) -> str:

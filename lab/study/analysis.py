@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ...royale.seeds import generator
-from .composite import Arm, Member, cast, judge_arm, oracles, signal
+from .composite import Composite, Member, cast, judge_composite, oracles, signal
 from .faithfulness import faithfulness
 from .pairs import count_pair, judge_pair
 from .scope import Battle, Rounds
@@ -24,7 +24,7 @@ class Calibration:
     names: list[str]
     members: tuple[Member, ...]
     """The guns whose confidence varied."""
-    arms: list[Arm]
+    composites: list[Composite]
     report: dict[str, Any]
 
 
@@ -46,16 +46,18 @@ def calibrate(names: list[str], train: Sequence[Battle], spread: Sequence[int] =
             members.append(Member(gun, alpha))
             sharing.append(Member(gun, share_alpha, by_share=True) if share_alpha > 0 else members[-1])
             faithful += members[-1:] * (pooled["verdict"] == "faithful")
-    arms = [Arm("all", tuple(members)), Arm("faithful", tuple(faithful))]
-    arms += [
-        Arm(f"{arm.name}, distributions", arm.members, whole_distributions=True)
-        for arm in arms
-        if any(member.gun in spread for member in arm.members)
+    composites = [Composite("all", tuple(members)), Composite("faithful", tuple(faithful))]
+    composites += [
+        Composite(f"{composite.name}, distributions", composite.members, whole_distributions=True)
+        for composite in composites
+        if any(member.gun in spread for member in composite.members)
     ]
     if sharing != members:
-        arms.append(Arm("all, shares", tuple(sharing)))
+        composites.append(Composite("all, shares", tuple(sharing)))
     report = {"battles": [_about(battle) for battle in train], "guns": guns}
-    return Calibration(names, tuple(members), [arm for arm in arms if len(arm.members) > 1], report)
+    return Calibration(
+        names, tuple(members), [composite for composite in composites if len(composite.members) > 1], report
+    )
 
 
 def analyse(calibration: Calibration, test: Sequence[Battle], seed: int = 0) -> dict[str, Any]:
@@ -143,16 +145,18 @@ def _composites(
     hits = [np.ascontiguousarray(battle.samples.results["hit"]) for battle in test]
     scopes = [(Rounds.join(rounds), np.hstack(hits)), *zip(rounds, hits, strict=True)]
     reports: list[dict[str, Any]] = [{} for _ in scopes]
-    for arm in calibration.arms:
+    for composite in calibration.composites:
         outcomes = [
             np.vstack(
                 (
-                    battle.cast[arm.name] if arm.whole_distributions else cast(arm, battle.samples, rng),
-                    oracles(arm, battle.samples, rng),
+                    battle.cast[composite.name]
+                    if composite.whole_distributions
+                    else cast(composite, battle.samples, rng),
+                    oracles(composite, battle.samples, rng),
                 )
             )
             for battle in test
         ]
         for report, scope, outcome in zip(reports, scopes, (np.hstack(outcomes), *outcomes), strict=True):
-            report[arm.name] = judge_arm(arm, calibration.names, *scope, outcome)
+            report[composite.name] = judge_composite(composite, calibration.names, *scope, outcome)
     return reports

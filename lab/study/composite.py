@@ -9,11 +9,12 @@ import numpy as np
 from ...guns.gun import DISTRIBUTION_BIN_DEGREES, DISTRIBUTION_BINS, Floats
 from ...guns.scene import Rows
 from ...royale.jit import jit
-from ..range.clusters import sign
-from ..range.samples import Distributions, Samples, shares
+from ..range.clusters import Estimate, sign
+from ..range.samples import Distributions, Samples, shares, would_hit
 from .scope import Hits, Rounds
 
 HALF_FAN = DISTRIBUTION_BINS * DISTRIBUTION_BIN_DEGREES / 2
+NEGLIGIBLE_POINTS = 1.0
 NO_DISTRIBUTIONS = np.zeros((0, 0, DISTRIBUTION_BINS), np.float32)
 
 
@@ -29,7 +30,7 @@ class Member:
 
 
 @dataclass(frozen=True)
-class Arm:
+class Composite:
     name: str
     members: tuple[Member, ...]
     whole_distributions: bool = False
@@ -41,7 +42,7 @@ def signal(results: Rows, by_share: bool) -> Floats:
 
 
 def cast(
-    arm: Arm,
+    composite: Composite,
     samples: Samples,
     rng: np.random.Generator,
     distributions: Distributions = NO_DISTRIBUTIONS,
@@ -51,53 +52,59 @@ def cast(
 
     `spread` lists the guns whose `distributions` are given. They cast all of it, scaled so that its peak is their vote.
     """
-    guns = [member.gun for member in arm.members]
+    guns = [member.gun for member in composite.members]
     offsets = np.ascontiguousarray(samples.results["offset"][guns])
-    votes = np.array([member.votes(samples) for member in arm.members])
+    votes = np.array([member.votes(samples) for member in composite.members])
     columns = np.array([spread.index(gun) if gun in spread else -1 for gun in guns], np.int64)
     aims = [_elect(offsets, each, distributions, columns) for each in (votes, rng.permuted(votes, axis=1))]
-    return _would_hit(samples.waves, np.array(aims))
+    return would_hit(samples.waves, np.array(aims))
 
 
-def oracles(arm: Arm, samples: Samples, rng: np.random.Generator) -> Hits:
+def oracles(composite: Composite, samples: Samples, rng: np.random.Generator) -> Hits:
     """Whether any member hit, and under it whether any would have with the aims of another sample of that power."""
-    guns = [member.gun for member in arm.members]
+    guns = [member.gun for member in composite.members]
     other = np.arange(len(samples.waves))
     for bin_ in np.unique(samples.waves["bin"]):
         chosen = np.flatnonzero(samples.waves["bin"] == bin_)
         other[chosen] = rng.permutation(chosen)
-    borrowed = _would_hit(samples.waves, samples.results["offset"][guns][:, other])
+    borrowed = would_hit(samples.waves, samples.results["offset"][guns][:, other])
     return np.array([samples.results["hit"][guns].any(axis=0), borrowed.any(axis=0)])
 
 
-def judge_arm(arm: Arm, names: Sequence[str], rounds: Rounds, hits: Hits, outcomes: Hits) -> dict[str, Any]:
+def judge_composite(
+    composite: Composite, names: Sequence[str], rounds: Rounds, hits: Hits, outcomes: Hits
+) -> dict[str, Any]:
     """`hits` is by gun. `outcomes` is `cast` over `oracles`."""
-    composite, shuffled, oracle, borrowed_oracle = outcomes
+    voted, shuffled, oracle, borrowed_oracle = outcomes
     totals = hits.sum(axis=1)
-    best_member, best_gun = max((member.gun for member in arm.members), key=totals.__getitem__), totals.argmax()
+    best_member, best_gun = max((member.gun for member in composite.members), key=totals.__getitem__), totals.argmax()
     rivals = {
         "shuffle": (None, shuffled),
         "best_member": (names[best_member], hits[best_member]),
         "best_gun": (names[best_gun], hits[best_gun]),
     }
     against: dict[str, dict[str, Any]] = {
-        role: {"gun": gun, **rounds.hit_rate(its_hits), **rounds.compare(composite, its_hits)}
+        role: {"gun": gun, **rounds.hit_rate(its_hits), **rounds.compare(voted, its_hits)}
         for role, (gun, its_hits) in rivals.items()
     }
     for rival in against.values():
         rival["beaten"] = sign(rival["difference"]) > 0
     return {
-        "members": [names[member.gun] for member in arm.members],
-        **rounds.hit_rate(composite),
+        "members": [names[member.gun] for member in composite.members],
+        **rounds.hit_rate(voted),
         "against": against,
         "oracle": rounds.hit_rate(oracle),
         "oracle_of_other_samples": rounds.hit_rate(borrowed_oracle),
-        "verdict": "not vetoed" if all(rival["beaten"] for rival in against.values()) else "vetoed",
+        "verdict": verdict_of([rival["difference"] for rival in against.values()]),
     }
 
 
-def _would_hit(waves: Rows, offsets: Floats) -> Hits:
-    return np.asarray((waves["low"] <= offsets) & (offsets <= waves["high"]))
+def verdict_of(leads: Sequence[Estimate]) -> str:
+    """From the composite's lead over each rival. Too few rounds to tell are no ground for a veto."""
+    if all(sign(lead) > 0 for lead in leads):
+        return "not vetoed"
+    ruled_out = any(sign(lead) <= 0 and lead["interval"] and lead["interval"][1] < NEGLIGIBLE_POINTS for lead in leads)
+    return "vetoed" if ruled_out else "undecided"
 
 
 @jit

@@ -12,8 +12,14 @@ from ..range.clusters import Estimate, hit_rate, jackknife, sign
 from .scope import Battle, Hits, Rounds
 
 DECILES = 10
-VERDICTS = {1: "faithful", -1: "anti-faithful", 0: "useless"}
-NO_SIGNAL = "no signal"
+NEGLIGIBLE_RHO = 0.1
+VERDICTS = FAITHFUL, ANTI_FAITHFUL, USELESS, UNDECIDED, NO_SIGNAL = (
+    "faithful",
+    "anti-faithful",
+    "useless",
+    "undecided",
+    "no signal",
+)
 
 
 def faithfulness(
@@ -29,6 +35,13 @@ def faithfulness(
     return pooled, reports
 
 
+def verdict_of(rho: Estimate) -> str:
+    """An interval that holds 0 shows that a confidence is useless only if it is narrow too."""
+    if sign(rho):
+        return FAITHFUL if sign(rho) > 0 else ANTI_FAITHFUL
+    return USELESS if rho["interval"] and max(map(abs, rho["interval"])) < NEGLIGIBLE_RHO else UNDECIDED
+
+
 def standings(values: Floats) -> Floats:
     """Each value's rank as a fraction from 0 to 1. Equal values share one, so no split can part them."""
     _, which, counts = np.unique(values, return_inverse=True, return_counts=True)
@@ -40,13 +53,13 @@ def _report(rounds: Rounds, confidence: Floats, hit: Hits, within: Floats) -> di
     if not len(confidence) or confidence.min() == confidence.max():
         return report | {"verdict": NO_SIGNAL}
     standing = standings(confidence)
-    rho, rho_within = jackknife(_moments(rounds, standing, hit), _correlation), jackknife(within, _correlation)
+    rho, rho_within = _rho(_moments(rounds, standing, hit)), _rho(within)
     counts = rounds.count_kinds((standing * DECILES).astype(np.int64) * 2 + hit, 2 * DECILES)
     hits, samples = counts[:, 1::2], counts[:, ::2] + counts[:, 1::2]
     return report | {
-        "verdict": VERDICTS[sign(rho)],
+        "verdict": verdict_of(rho),
         "rho": {**rho, "plain_p": _correlation_p(rho["value"], len(hit))},
-        "verdict_within": VERDICTS[sign(rho_within)],
+        "verdict_within": verdict_of(rho_within),
         "rho_within": rho_within,
         "halves": _halves(*(half.sum(axis=1) for table in (hits, samples) for half in np.hsplit(table, 2))),
         "deciles": [
@@ -63,7 +76,7 @@ def _by_power(battle: Battle, rounds: Rounds, confidence: Floats, hit: Hits) -> 
     for bin_, power in enumerate(battle.powers):
         if len(chosen := np.flatnonzero(battle.samples.waves["bin"] == bin_)):
             moments = _moments(Rounds(rounds.labels[chosen], rounds.count), standings(confidence[chosen]), hit[chosen])
-            by_power[f"{power:g}"] = jackknife(moments, _correlation)
+            by_power[f"{power:g}"] = _rho(moments)
             within += moments
     return by_power, within
 
@@ -72,6 +85,10 @@ def _moments(rounds: Rounds, standing: Floats, hit: Hits) -> Floats:
     """A hit has two ranks only, so Spearman's rho is the plain correlation of standing and hit."""
     x, y = standing - 0.5, hit - hit.mean()
     return np.column_stack([rounds.sizes, *map(rounds.sum, (x, y, x * x, y * y, x * y))])
+
+
+def _rho(moments: Floats) -> Estimate:
+    return jackknife(moments, _correlation, -1.0, 1.0)
 
 
 def _correlation(n: Floats, x: Floats, y: Floats, xx: Floats, yy: Floats, xy: Floats) -> Floats:
@@ -88,6 +105,8 @@ def _halves(low_hits: Floats, high_hits: Floats, low: Floats, high: Floats) -> d
     difference = jackknife(
         np.column_stack((low_hits, high_hits, low, high)),
         lambda low_hits, high_hits, low, high: 100 * (high_hits / high - low_hits / low),
+        -100.0,
+        100.0,
     )
     overall = (low_hits + high_hits).sum() / (low + high).sum()
     error = 100 * math.sqrt(overall * (1 - overall) * (1 / low.sum() + 1 / high.sum()))

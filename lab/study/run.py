@@ -19,7 +19,7 @@ from ..range.jobs import Finished, Job, Keeper, run
 from ..range.replay import Step
 from ..range.samples import Distributions, Samples
 from .analysis import analyse, calibrate
-from .composite import Arm, cast
+from .composite import Composite, cast
 from .scope import Battle, Hits
 from .verdicts import verdicts
 
@@ -43,10 +43,12 @@ def run_study(
     calibration = calibrate(names, training_battles, spread)
     analysis_s = time.process_time() - started
 
-    # Distributions are too large to keep, so the arms that cast them vote during the replay.
-    arms = [arm for arm in calibration.arms if arm.whole_distributions]
-    spread = spread if arms else []
-    tested = run(test, functools.partial(_Gatherer, arms, spread, seed), workers, progress, distributions=bool(arms))
+    # Distributions are too large to keep, so the composites that cast them vote during the replay.
+    composites = [composite for composite in calibration.composites if composite.whole_distributions]
+    spread = spread if composites else []
+    tested = run(
+        test, functools.partial(_Gatherer, composites, spread, seed), workers, progress, distributions=bool(composites)
+    )
     test_battles = _battles(tested, "--test")
     started = time.process_time()
     document = analyse(calibration, test_battles, seed)
@@ -59,12 +61,14 @@ def run_study(
 
 
 class _Gatherer(Keeper):
-    def __init__(self, arms: list[Arm], spread: list[int], seed: int, path: Path, target: str, rack: Rack) -> None:
+    def __init__(
+        self, composites: list[Composite], spread: list[int], seed: int, path: Path, target: str, rack: Rack
+    ) -> None:
         self.spread = spread
         self.batches = [Samples.empty(len(rack.names))]
-        self.cast: dict[str, list[Hits]] = {arm.name: [] for arm in arms}
+        self.cast: dict[str, list[Hits]] = {composite.name: [] for composite in composites}
         self.clause_sizes: dict[str, dict[int, float]] = {}
-        self._arms, self._path, self._rng, self._round = arms, path, generator(seed, "distributions"), 0
+        self._arms, self._path, self._rng, self._round = composites, path, generator(seed, "distributions"), 0
 
     def see(self, step: Step, rack: Rack) -> None:
         for gun, cause in rack.benched.items():
@@ -76,8 +80,8 @@ class _Gatherer(Keeper):
     def take(self, samples: Samples, distributions: Distributions) -> None:
         samples = Samples(samples.waves.copy(), samples.results.copy())
         self.batches.append(samples)
-        for arm in self._arms:
-            self.cast[arm.name].append(cast(arm, samples, self._rng, distributions, self.spread))
+        for composite in self._arms:
+            self.cast[composite.name].append(cast(composite, samples, self._rng, distributions, self.spread))
 
     def finish(self, rack: Rack) -> None:
         self._measure_clauses(rack)
@@ -114,7 +118,7 @@ def _battles(finished: Finished[_Gatherer], option: str) -> list[Battle]:
         if not len(samples.waves):
             finished.notes.append(f"{outcome.path}: no wave passed {outcome.target}, who is left out")
             continue
-        voted = {arm: np.hstack(batches) for arm, batches in kept.cast.items()}
+        voted = {composite: np.hstack(batches) for composite, batches in kept.cast.items()}
         battles.append(
             Battle(str(outcome.path), outcome.target, outcome.game, outcome.powers, samples, voted, kept.clause_sizes)
         )

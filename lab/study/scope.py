@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from scipy import special
 
 from ...guns.gun import Floats
-from ..range.clusters import Estimate, Rate, hit_rate, percent
+from ..range.clusters import Estimate, Rate, hit_rate, points
 from ..range.samples import Samples
 
 Hits = NDArray[np.bool_]
@@ -26,7 +26,7 @@ class Battle:
     powers: tuple[float, ...]
     samples: Samples
     cast: dict[str, Hits] = field(default_factory=dict)
-    """For each arm that voted during the replay: its hits, and under them its shuffle's."""
+    """For each composite that voted during the replay: its hits, and under them its shuffle's."""
     clause_sizes: dict[str, dict[int, float]] = field(default_factory=dict)
     """By Tsetlin gun and round: the mean number of literals in a clause that has any, at the round's end."""
 
@@ -77,7 +77,7 @@ def compare(only_first: Floats, only_second: Floats, samples: Floats) -> Compari
     """From counts by round of the samples that just one of two guns hit."""
     first, second = int(only_first.sum()), int(only_second.sum())
     return {
-        "difference": percent(only_first - only_second, samples),
+        "difference": points(only_first - only_second, samples),
         "only_first": first,
         "only_second": second,
         "mcnemar_p": 1.0

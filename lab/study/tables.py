@@ -1,16 +1,12 @@
 """The study's tables as text, for the terminal, the page and the docs alike."""
 
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
-from ..range.clusters import show, show_margin
+from ..range.clusters import show, show_margin, show_rate
+from ..range.tables import Table
 
 Report = dict[str, Any]
-
-
-class Table(NamedTuple):
-    columns: list[str]
-    rows: list[list[str]]
 
 
 def battle_name(battle: Report) -> str:
@@ -26,7 +22,7 @@ def verdict_table(scope: Report) -> Table:
     for name in best_first(scope):
         gun = scope["guns"][name]
         report = gun["confidence"]
-        rows.append([name, _rate(gun), _estimate(report.get("rho"), "+.2f"), report["verdict"]])
+        rows.append([name, show_rate(gun), show_margin(report.get("rho"), "+.2f"), report["verdict"]])
     return Table(["gun", "hit rate %", "rho", "verdict"], rows)
 
 
@@ -40,11 +36,11 @@ def faithfulness_table(scope: Report, signal: str) -> Table:
                 [
                     name,
                     f"{report['non_zero']:,}",
-                    _estimate(report["rho"], "+.2f"),
+                    show_margin(report["rho"], "+.2f"),
                     _p(report["rho"]["plain_p"]),
-                    _estimate(report["rho_within"], "+.2f"),
+                    show_margin(report["rho_within"], "+.2f"),
                     f"{show(halves['lower']['hit_rate'])} / {show(halves['upper']['hit_rate'])}",
-                    _estimate(halves["difference"]),
+                    show_margin(halves["difference"]),
                     _p(halves["plain_p"]),
                     report["verdict"],
                 ]
@@ -57,7 +53,7 @@ def power_table(battle: Report) -> Table:
     reports = {name: battle["guns"][name]["confidence"] for name in best_first(battle)}
     by_power = {name: report["rho_by_power"] for name, report in reports.items() if "rho" in report}
     powers = list(next(iter(by_power.values()), ()))
-    rows = [[name, *(_estimate(rhos[power], "+.2f") for power in powers)] for name, rhos in by_power.items()]
+    rows = [[name, *(show_margin(rhos[power], "+.2f") for power in powers)] for name, rhos in by_power.items()]
     return Table(["gun", *(f"rho at power {power}" for power in powers)], rows)
 
 
@@ -68,7 +64,7 @@ def pair_table(pairs: list[Report]) -> Table:
             other,
             f"{each['own']['samples']:,}",
             f"{show(each['own']['hit_rate'])} / {show(each['other']['hit_rate'])}",
-            _estimate(each["difference"]),
+            show_margin(each["difference"]),
             _p(each["mcnemar_p"]),
         ]
         for pair in pairs
@@ -81,11 +77,11 @@ def composite_table(scope: Report) -> Table:
     rows = [
         [
             name,
-            show(arm["hit_rate"]),
-            *(_estimate(rival["difference"]) for rival in arm["against"].values()),
-            arm["verdict"],
+            show(composite["hit_rate"]),
+            *(show_margin(rival["difference"]) for rival in composite["against"].values()),
+            composite["verdict"],
         ]
-        for name, arm in scope["composites"].items()
+        for name, composite in scope["composites"].items()
     ]
     return Table(["composite", "hit %", "vs shuffle", "vs best member", "vs best gun", "verdict"], rows)
 
@@ -94,25 +90,17 @@ def control_table(scope: Report) -> Table:
     rows = [
         [
             name,
-            str(len(arm["members"])),
-            arm["against"]["best_member"]["gun"],
-            arm["against"]["best_gun"]["gun"],
-            " / ".join(_p(rival["mcnemar_p"]) for rival in arm["against"].values()),
-            _rate(arm["oracle"]),
-            _rate(arm["oracle_of_other_samples"]),
+            str(len(composite["members"])),
+            composite["against"]["best_member"]["gun"],
+            composite["against"]["best_gun"]["gun"],
+            " / ".join(_p(rival["mcnemar_p"]) for rival in composite["against"].values()),
+            show_rate(composite["oracle"]),
+            show_rate(composite["oracle_of_other_samples"]),
         ]
-        for name, arm in scope["composites"].items()
+        for name, composite in scope["composites"].items()
     ]
     columns = ["composite", "members", "best member", "best gun", "McNemar p: shuffle / member / gun"]
     return Table([*columns, "oracle %", "oracle of other samples' aims %"], rows)
-
-
-def _rate(rate: Report) -> str:
-    return show(rate["hit_rate"], rate["interval"])
-
-
-def _estimate(estimate: Report | None, spec: str = "+.1f") -> str:
-    return show_margin(estimate["value"], estimate["interval"], spec) if estimate else "-"
 
 
 def _p(p: float | None) -> str:

@@ -2,18 +2,30 @@
 
 from typing import Any
 
-from ..range.clusters import show
-from .faithfulness import NO_SIGNAL, VERDICTS
+from ..range.clusters import show, show_rate
+from .faithfulness import VERDICTS
+from .tables import best_first
 
 FEW_ROUNDS = 10
+MEANINGS = {
+    "faithful": "hits more when it is confident",
+    "anti-faithful": "hits less when it is confident",
+    "useless": "its confidence says next to nothing",
+    "undecided": "too few rounds to judge its confidence",
+    "no signal": "its confidence never changes",
+}
 
 
 def verdicts(document: dict[str, Any]) -> list[str]:
     pooled = document["pooled"]
-    lines = _on_confidences(document)
+    best = best_first(pooled)[0]
+    lines = [
+        f"The best gun is {best}, with a hit rate in percent of {show_rate(pooled['guns'][best])}.",
+        *_on_confidences(document),
+    ]
     pairs = [" with ".join(pair["guns"]) for pair in pooled["pairs"] if pair["complementary"]]
     if pooled["pairs"]:
-        lines.append(f"Complementary pairs, of {len(pooled['pairs'])} tried: {'; '.join(pairs) or 'none'}.")
+        lines.append(f"Complementary pairs, of {len(pooled['pairs'])} tried: {'; '.join(pairs) or 'none shown'}.")
     lines += [_on_composite(name, document) for name in pooled["composites"]]
     if not pooled["composites"]:
         lines.append("There is no composite: it takes two guns whose confidence varies on train.")
@@ -27,9 +39,9 @@ def verdicts(document: dict[str, Any]) -> list[str]:
 def _on_confidences(document: dict[str, Any]) -> list[str]:
     reports = {name: gun["confidence"] for name, gun in document["pooled"]["guns"].items()}
     lines = []
-    for verdict in (*VERDICTS.values(), NO_SIGNAL):
+    for verdict in VERDICTS:
         if names := [name for name, report in reports.items() if report["verdict"] == verdict]:
-            lines.append(f"{verdict.capitalize()}: {', '.join(names)}.")
+            lines.append(f"{verdict.capitalize()} ({MEANINGS[verdict]}): {', '.join(names)}.")
     across_only = [
         name for name, report in reports.items() if report["verdict"] == "faithful" != report["verdict_within"]
     ]
@@ -39,15 +51,15 @@ def _on_confidences(document: dict[str, Any]) -> list[str]:
 
 
 def _on_composite(name: str, document: dict[str, Any]) -> str:
-    arm, battles = document["pooled"]["composites"][name], document["test"]
+    composite, battles = document["pooled"]["composites"][name], document["test"]
     unbeaten = dict.fromkeys(
         f"{rival['gun'] or 'its shuffle'} ({show(rival['hit_rate'])}%)"
-        for rival in arm["against"].values()
+        for rival in composite["against"].values()
         if not rival["beaten"]
     )
     why = f"does not clearly beat {' or '.join(unbeaten)}" if unbeaten else "beats its shuffle and every single gun"
     vetoes = sum(battle["composites"][name]["verdict"] == "vetoed" for battle in battles)
     return (
-        f'Composite "{name}" is {arm["verdict"]}: at {show(arm["hit_rate"])}% it {why}. '
-        f"Battles that veto it: {vetoes} of {len(battles)}."
+        f'Composite "{name}" is {composite["verdict"]}: at {show(composite["hit_rate"])}% it {why}. '
+        f"Battles that veto it: {vetoes} of {len(battles)}. Its members: {', '.join(composite['members'])}."
     )

@@ -1,7 +1,7 @@
 import json
 
 import pytest
-from recorded import example_rounds, save
+from recorded import QUITTER, example_rounds, save
 from typer.testing import CliRunner
 
 from gunrack.cli.main import app
@@ -38,6 +38,10 @@ def test_a_name_stays_text_in_the_terminal():
     [
         ("--arena=800", "such as 800x600"),
         ("--guns=patern", 'did you mean "pattern"'),
+        ("--baseline=lnear", 'did you mean "linear"'),
+        ("--from-round=3", "no samples from that round on"),
+        ("--html=a.battle", "must end in .html"),
+        ("--rows=a.battle", "must end in .csv or .parquet"),
         ("--guns=,", "names no gun"),
         ("--guns=knn,KNN", "two guns"),
         ("--set=guns.knn.neighbors=3", "guns.knn.neighbours"),
@@ -49,9 +53,29 @@ def test_a_mistyped_option_is_explained(option, message):
 
 
 def test_study_takes_several_files_a_side_and_ends_in_verdicts(tmp_path):
-    command = "study --train a.battle b.battle --target drussgt --test=c.battle d.battle --guns knn,decay-gf"
+    command = (
+        "study --train a.battle b.battle --target drussgt --test=c.battle d.battle --guns knn,decay-gf --from-round 2"
+    )
     document = json.loads(gunrack(f"{command} --json").stdout)
     files = [battle["file"] for battle in document["train"]["battles"] + document["test"]]
     assert files == [f"{name}.battle" for name in "abcd"]
-    assert gunrack(f"{command} --html out/study.html").stdout.endswith("\n".join(document["verdicts"]) + "\n")
-    assert "Confidence study" in (tmp_path / "out" / "study.html").read_text(encoding="utf-8")
+    assert gunrack(f"{command} --set rack.rolling_window=9 --html out/study.html").stdout.endswith(
+        "\n".join(document["verdicts"]) + "\n"
+    )
+    page = (tmp_path / "out" / "study.html").read_text(encoding="utf-8")
+    assert "--guns knn,decay-gf --set rack.rolling_window=9 --from-round 2</dd>" in page
+
+
+def test_a_page_never_replaces_a_recording_that_has_a_pages_name(tmp_path):
+    (tmp_path / "a.battle").rename(tmp_path / "a.html")
+    with pytest.raises(GunrackError, match="would overwrite the recording"):
+        gunrack("range a.html --html a.html")
+
+
+def test_a_benched_gun_is_not_ranked_and_fails_the_command(tmp_path):
+    (tmp_path / "gun.py").write_text(QUITTER)
+    result = CliRunner().invoke(app, "range a.battle --guns gun.py:Quitter,head-on --target drussgt --workers 1")
+    assert 'gun "Quitter" failed with AssertionError: tired' in str(result.exception)
+    ranked = [line.split()[:3] for line in result.stdout.splitlines() if "Quitter" in line or "head-on " in line]
+    assert [row[0] for row in ranked[1:3]] == ["head-on", "Quitter"]
+    assert [row for row in ranked if row[0] == "Quitter"] == [["Quitter", "-", "benched"]]

@@ -29,8 +29,8 @@ def opened(path, width=1200, dark=False, fragment="", browser=None):
             running = playwright.chromium.launch(executable_path=program)
             media = {"color_scheme": "dark" if dark else "light"}
         page = running.new_page(viewport={"width": width, "height": 900}, **media)
-        page.on("pageerror", trouble.append)
-        page.on("popup", trouble.append)
+        page.on("pageerror", lambda error: trouble.append(error))
+        page.on("popup", lambda window: trouble.append(window.url))
         page.on("console", lambda message: message.type == "error" and trouble.append(message.text))
         page.on("dialog", lambda dialog: (trouble.append(dialog.message), dialog.dismiss()))
         page.on("request", lambda sent: sent.url.startswith((path.as_uri(), "data:")) or trouble.append(sent.url))

@@ -37,12 +37,12 @@ def made_up_study(guns, seed=0, test_guns=None):
 
 def three_characters(rng, rounds):
     honest, liar, babbler = rng.random((3, len(rounds)))
-    dice = rng.random((4, len(rounds)))
+    draws = rng.random((4, len(rounds)))
     return {
-        "honest": (dice[0] < 0.1 + 0.4 * honest, honest),
-        "liar": (dice[1] < 0.5 - 0.4 * liar, liar),
-        "babbler": (dice[2] < 0.3, babbler),
-        "mute": (dice[3] < 0.6, np.zeros(len(rounds))),
+        "honest": (draws[0] < 0.1 + 0.4 * honest, honest),
+        "liar": (draws[1] < 0.5 - 0.4 * liar, liar),
+        "babbler": (draws[2] < 0.3, babbler),
+        "mute": (draws[3] < 0.6, np.zeros(len(rounds))),
     }
 
 

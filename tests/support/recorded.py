@@ -16,6 +16,15 @@ from gunrack.royale.messages import GameSetup
 
 EXAMPLES = Path(__file__).parents[2] / "recordings" / "examples"
 RAMFIRE = EXAMPLES / "train" / "drussgt-vs-ramfire.battle.gz"
+QUITTER = """
+from gunrack.guns import Gun
+
+class Quitter(Gun):
+    def aim(self, scene, aims):
+        print("thinking")
+        assert scene.turn < 60, "tired"
+        aims.angle[:] = scene.bearing
+"""
 
 
 def battle(name):

@@ -2,7 +2,7 @@ import gzip
 import json
 
 import pytest
-from browser import opened
+from browser import NARROW, assert_fits, opened
 from recorded import EXAMPLES, counts, example_rounds, play_recorded, save, shoot
 
 from gunrack.bot.presets import load_settings
@@ -87,16 +87,20 @@ def test_each_distribution_is_cast_on_the_sample_that_it_was_aimed_for(folder, m
     monkeypatch.setattr(samples, "BATCH", 700)
     guns = [f"{folder / 'guns.py'}:{name}" for name in ("Hedger", "OtherHedger", "Sweeper")]
     pooled = study([folder / "train"], [folder / "test"], guns)["pooled"]
-    hits = {name: arm["hits"] for name, arm in pooled["composites"].items()}
+    hits = {name: composite["hits"] for name, composite in pooled["composites"].items()}
     assert hits["all"] < hits["all, distributions"] == pooled["guns"]["Sweeper"]["hits"]
 
 
 def test_the_page_draws_offline_and_names_stay_text(document, tmp_path):
-    study_page(document).write(path := tmp_path / "a study.html")
-    with opened(path) as page:
-        page.wait_for_function("[...document.querySelectorAll('.chart')].every(c => c.querySelector('.main-svg'))")
+    study_page(document, {}).write(path := tmp_path / "a study.html")
+    with opened(path, NARROW) as page:
+        assert_fits(page)
         assert page.locator(".chart").count() == 5 + 2 * len(document["test"])
-        assert f"{NAME} in test" in page.locator("h2").all_text_contents()
+        assert f"{NAME} in test" in " ".join(page.locator("option").all_text_contents())
+        best = max(document["pooled"]["guns"].items(), key=lambda item: item[1]["hits"])[0]
+        verdicts = page.locator("ul").first.inner_text()
+        assert f"The best gun is {best}," in verdicts
+        assert "Its members: knn, guess-factor, tsetlin, <b>hedger</b>." in verdicts
         assert "<b>hedger</b>" in page.locator(".key label").all_text_contents()
         assert page.locator("body img").count() == 0
 

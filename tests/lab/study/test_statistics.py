@@ -5,8 +5,9 @@ from scipy import stats
 
 from gunrack.lab.range.clusters import sign
 from gunrack.lab.range.samples import Samples
-from gunrack.lab.study.composite import Arm, Member, cast
-from gunrack.lab.study.faithfulness import faithfulness
+from gunrack.lab.study import composite as composites
+from gunrack.lab.study.composite import Composite, Member, cast
+from gunrack.lab.study.faithfulness import faithfulness, verdict_of
 from gunrack.lab.study.scope import Rounds
 from gunrack.lab.study.verdicts import verdicts
 
@@ -47,22 +48,22 @@ def test_each_made_up_confidence_gets_its_verdict():
     assert found == {"honest": "faithful", "liar": "anti-faithful", "babbler": "useless", "mute": "no signal"}
     assert document["faithful"] == ["honest"]
     assert "halves" not in document["pooled"]["guns"]["mute"]["confidence"]
-    arm = document["pooled"]["composites"]["all"]
-    assert (arm["members"], arm["verdict"]) == (["honest", "liar", "babbler"], "vetoed")
-    assert arm["against"]["best_gun"]["gun"] == "mute"
-    assert arm["oracle"]["hit_rate"] == pytest.approx(100 * (1 - 0.7**3), abs=2)
-    assert arm["oracle_of_other_samples"]["hit_rate"] < 25
+    composite = document["pooled"]["composites"]["all"]
+    assert (composite["members"], composite["verdict"]) == (["honest", "liar", "babbler"], "vetoed")
+    assert composite["against"]["best_gun"]["gun"] == "mute"
+    assert composite["oracle"]["hit_rate"] == pytest.approx(100 * (1 - 0.7**3), abs=2)
+    assert composite["oracle_of_other_samples"]["hit_rate"] < 25
 
 
 def test_two_true_specialists_are_complementary_and_their_composite_wins():
     document, _ = made_up_study(specialists)
     for scope in (document["pooled"], *document["test"]):
-        ((pair,), arm) = scope["pairs"], scope["composites"]["all"]
+        ((pair,), composite) = scope["pairs"], scope["composites"]["all"]
         assert pair["complementary"]
         rates = [each[whose]["hit_rate"] for each in pair["slices"] for whose in ("own", "other")]
         assert rates == pytest.approx([90, 10, 90, 10], abs=3)
-        assert (arm["hit_rate"], arm["against"]["shuffle"]["hit_rate"]) == pytest.approx((90, 50), abs=3)
-        assert arm["verdict"] == "not vetoed"
+        assert (composite["hit_rate"], composite["against"]["shuffle"]["hit_rate"]) == pytest.approx((90, 50), abs=3)
+        assert composite["verdict"] == "not vetoed"
     assert any(line.startswith('Composite "all" is not vetoed') for line in verdicts(document))
 
 
@@ -70,9 +71,9 @@ def test_a_composite_that_beats_its_members_is_still_vetoed_by_a_better_gun_with
     def with_champion(rng, rounds):
         return specialists(rng, rounds) | {"champion": (rng.random(len(rounds)) < 0.95, 0)}
 
-    arm = made_up_study(with_champion)[0]["pooled"]["composites"]["all"]
-    assert [rival["beaten"] for rival in arm["against"].values()] == [True, True, False]
-    assert arm["verdict"] == "vetoed"
+    composite = made_up_study(with_champion)[0]["pooled"]["composites"]["all"]
+    assert [rival["beaten"] for rival in composite["against"].values()] == [True, True, False]
+    assert composite["verdict"] == "vetoed"
 
 
 def test_train_alone_chooses_members_and_the_gate_gets_only_what_both_sides_confirm():
@@ -121,7 +122,11 @@ def one_sample(hit_between, *votes):
     samples = Samples.empty(len(votes), 1)
     samples.waves["low"], samples.waves["high"] = hit_between
     samples.results["offset"][:, 0], samples.results["confidence"][:, 0] = zip(*votes, strict=True)
-    return Arm("arm", tuple(Member(gun, 1.0) for gun in range(len(votes)))), samples, np.random.default_rng(0)
+    return (
+        Composite("composite", tuple(Member(gun, 1.0) for gun in range(len(votes)))),
+        samples,
+        np.random.default_rng(0),
+    )
 
 
 @pytest.mark.parametrize(
@@ -145,3 +150,17 @@ def test_whole_distributions_can_agree_where_their_peaks_do_not():
     ballot = one_sample((5, 5.5), (-39.75, 1), (40.25, 1))
     assert not cast(*ballot)[0, 0]
     assert cast(*ballot, distributions, [0, 1])[0, 0]
+
+
+@pytest.mark.parametrize(
+    ("rho", "margin", "verdict"),
+    [(0.37, 0.56, "undecided"), (0.37, None, "undecided"), (0.03, 0.04, "useless"), (0.05, 0.04, "faithful")],
+)
+def test_a_confidence_is_useless_only_if_a_large_rho_is_ruled_out(rho, margin, verdict):
+    assert verdict_of({"value": rho, "interval": margin and [rho - margin, rho + margin]}) == verdict
+
+
+@pytest.mark.parametrize(("low", "high", "verdict"), [(-5, 15, "undecided"), (-5, 0.5, "vetoed"), (1, 3, "not vetoed")])
+def test_a_composite_is_vetoed_only_if_a_gain_is_ruled_out(low, high, verdict):
+    leads = [{"value": 9, "interval": [8, 10]}, {"value": (low + high) / 2, "interval": [low, high]}]
+    assert composites.verdict_of(leads) == verdict
