@@ -43,7 +43,7 @@ class Bundle:
     """What a plug-in reads but cannot take along: secrets, hidden files, and files far from its folder."""
 
     def digests(self) -> dict[str, str]:
-        return {name: _digest(path) for name, path in self.files.items()}
+        return {name: file_digest(path) for name, path in self.files.items()}
 
     def copy_to(self, folder: Path) -> None:
         for name, path in self.files.items():
@@ -166,7 +166,7 @@ def _files_at(path: Path) -> list[Path]:
     return [file for file in files if file.is_file()]
 
 
-def _digest(path: Path) -> str:
+def file_digest(path: Path) -> str:
     try:
         with path.open("rb") as file:
             return hashlib.file_digest(file, "sha256").hexdigest()[:16]

@@ -24,7 +24,8 @@ from ..royale.errors import GunrackError
 from ..royale.jit import CACHE_ROOT, PACKAGE_ROOT
 from .roster import find_in_process_bot
 
-SYSTEM = ("/dev", "/etc", "/proc", "/sys", "/usr/lib", "/usr/share")
+INSTALLED = {*site.getsitepackages(), site.getusersitepackages(), sysconfig.get_path("stdlib"), str(CACHE_ROOT)}
+INSTALLED |= {"/dev", "/etc", "/proc", "/sys", "/usr/lib", "/usr/share"}
 
 
 class Trial(BaseModel):
@@ -87,11 +88,8 @@ def _play(bot: str) -> Trial:
 
 
 def _is_users(file: Path) -> bool:
-    installed = (*site.getsitepackages(), site.getusersitepackages(), sysconfig.get_path("stdlib"), CACHE_ROOT, *SYSTEM)
-    ours = [PACKAGE_ROOT / name.split(".")[1] for name in sys.modules if name.startswith("gunrack.")]
-    return file.is_file() and not any(
-        file.resolve().is_relative_to(Path(each).resolve()) for each in {*installed, *ours}
-    )
+    ours = {str(PACKAGE_ROOT / name.split(".")[1]) for name in sys.modules if name.startswith("gunrack.")}
+    return file.is_file() and not any(file.resolve().is_relative_to(Path(each).resolve()) for each in ours | INSTALLED)
 
 
 def _first_fault(brain: Brain) -> str:

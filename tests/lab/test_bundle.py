@@ -121,3 +121,12 @@ def test_a_parcel_that_is_too_large_is_refused_unread(monkeypatch):
     monkeypatch.setattr(bundle, "MAX_PARCEL_BYTES", 1000)
     with pytest.raises(GunrackError, match=r"1,000 bytes.*largest is .*w\.txt"):
         bundle_of(bot("'w.txt'", {"w.txt": "0" * 1000})).pack()
+
+
+def test_two_plugins_of_one_file_name_each_keep_their_folder():
+    Path("old").mkdir()
+    Path("old/mine.py").write_text(GUN.replace("Mine", "Old"))
+    Path("new").mkdir()
+    Path("new/mine.py").write_text(GUN)
+    found = bundle_of(load_settings("selector", ["rack.guns=[old/mine.py:Old,new/mine.py:Mine]"]))
+    assert found.settings["rack"]["guns"] == ["files/mine.py:Old", "files2/mine.py:Mine"]
