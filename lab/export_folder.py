@@ -5,7 +5,7 @@ import itertools
 import logging
 import os
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
@@ -54,7 +54,7 @@ def _scratch_in(folder: Path, cleanup: contextlib.ExitStack) -> Path:
     """Inside the folder, so that moving a file in is only a renaming."""
     for each in reversed([each for each in (folder, *folder.parents) if not each.exists()]):
         each.mkdir()
-        cleanup.callback(_remove_if_empty, each)
+        cleanup.callback(_if_empty, os.rmdir, each)
     scratch = Path(cleanup.enter_context(tempfile.TemporaryDirectory(prefix=SCRATCH, dir=folder)))
     (scratch / "new").mkdir()
     (scratch / "in use").touch()  # so that moving the last file out does not remove the folder
@@ -66,7 +66,7 @@ def _move_in(scratch: Path, folder: Path, undo: contextlib.ExitStack) -> Iterato
 
     def move(source: Path, target: Path) -> None:
         """Makes the folders that it needs, and removes those that it empties."""
-        undo.callback(_remove_if_empty, target.parent)
+        undo.callback(_if_empty, os.removedirs, target.parent)
         undo.callback(lambda: os.path.lexists(source) or os.renames(target, source))
         os.renames(source, target)
 
@@ -100,6 +100,6 @@ def _earlier_digests(folder: Path) -> dict[str, str]:
     return {name: digest for name, digest in digests.items() if (folder / name).resolve().is_relative_to(folder)}
 
 
-def _remove_if_empty(folder: Path) -> None:
+def _if_empty(remove: Callable[[Path], None], folder: Path) -> None:
     with contextlib.suppress(OSError):
-        folder.rmdir()
+        remove(folder)
