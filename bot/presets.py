@@ -1,11 +1,13 @@
 """From a preset, a TOML file or `only:GUN`, and overrides, to the bot's settings."""
 
+import functools
 import json
+import logging
 from collections.abc import Sequence
 from pathlib import Path
 
 from ..config.loader import Layer, override_layer, read_layers, validate
-from ..config.paths import map_paths, plugin_classes
+from ..config.paths import leaves, map_paths, plugin_classes
 from ..config.settings import merge
 from ..guns.catalog import BUILT_IN, gun_class
 from ..guns.gun import Gun
@@ -14,6 +16,8 @@ from ..royale.errors import GunrackError
 from .settings import BotSettings
 
 ONLY = "only:"
+
+_warn_once = functools.cache(logging.getLogger(__name__).warning)
 
 
 def load_settings(source: str = "default", overrides: Sequence[str] | None = None) -> BotSettings:
@@ -34,6 +38,7 @@ def load_settings(source: str = "default", overrides: Sequence[str] | None = Non
     classes = plugin_classes(merge(layer.table for layer in layers))
     for layer in layers:
         _follow_paths(layer, classes)
+        _follow_from_working_folder(layer, classes)
     settings = validate(BotSettings, layers)
     built_in = [gun_class(name) for name in settings.guns if name in BUILT_IN]
     for plugin in (*map(gun_class, settings.rack.guns), *built_in, *classes):
@@ -48,6 +53,15 @@ def own_section(plugin: type) -> str:
 
 def _follow_paths(layer: Layer, classes: list[type]) -> None:
     layer.table.update(map_paths(layer.table, BotSettings, classes, str, layer.folder))
+
+
+def _follow_from_working_folder(layer: Layer, classes: list[type]) -> None:
+    """Presets that version 0.1.0 wrote name a model from the working folder."""
+    table = map_paths(layer.table, BotSettings, classes, str)
+    for named, found in zip(leaves(layer.table), leaves(table), strict=True):
+        if isinstance(named, str) and named != found:
+            _warn_once(f"{layer.source}: there is no {named} beside it, so {found} is used")
+    layer.table.update(table)
 
 
 def _read_study(layer: Layer) -> None:

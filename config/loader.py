@@ -1,6 +1,7 @@
 """Reads presets and overrides as layers of plain data, and validates their sum against a model."""
 
 import os
+import re
 import tomllib
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -53,11 +54,12 @@ def read_layers(source: str, folder: Path = Path(), extended_by: tuple[Path, ...
         raise GunrackError(
             "".join(f"{file}: " for file in extended_by[-1:]) + unknown_name("preset", source, preset_names())
         )
-    table = read_toml(path)
+    if not (table := read_toml(path)):
+        raise GunrackError(f'{where}: is empty; a preset that changes nothing says extends = "default"')
     if (path := path.resolve()) in extended_by:
         raise GunrackError(f"{where}: extends itself")
     if (version := table.pop("format", FORMAT_VERSION)) != FORMAT_VERSION:
-        raise GunrackError(f"{where}: has format {version!r}, and this gunrack reads format {FORMAT_VERSION}")
+        raise GunrackError(f"{where}: has format = {version!r}, and this gunrack reads format = {FORMAT_VERSION}")
     if not isinstance(parent := table.pop("extends", "default"), str):
         raise GunrackError(f"{where}: extends must be the name of a preset or a TOML file")
     below = [] if path == PRESETS / "default.toml" else read_layers(parent, path.parent, (*extended_by, path))
@@ -125,9 +127,15 @@ def read_toml(path: Path) -> Table:
     try:
         if path.stat().st_size > MAX_FILE_BYTES:
             raise GunrackError(f"{path}: a settings file may have {MAX_FILE_BYTES:,} bytes at most")
-        table = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        table = tomllib.loads(text := path.read_text(encoding="utf-8-sig"))
     except OSError as error:
         raise GunrackError(f"{path}: cannot be read: {error.strerror}") from None
+    except tomllib.TOMLDecodeError as error:
+        # repr shows what an editor hides, such as a no-break space.
+        lines = [
+            text.split("\n")[int(number) - 1] for number in re.findall(r"\(at line (\d+), column \d+\)$", str(error))
+        ]
+        raise GunrackError(f"{path}: not TOML: {error}" + "".join(f": {line[:100]!r}" for line in lines)) from None
     except (ValueError, RecursionError) as error:
         raise GunrackError(f"{path}: not TOML in UTF-8: {error}") from None
     return _shallow(table, str(path))

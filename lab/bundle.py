@@ -108,7 +108,7 @@ def bundle_with(settings: BotSettings, opened: list[Path]) -> Bundle:
     plugins = [split_spec(spec)[0].resolve() for spec in plugin_specs(table)]
     paths: list[Path] = []
     map_paths(table, BotSettings, classes, paths.append)
-    named = [path for path in paths if os.path.exists(path)]  # noqa: PTH110 - Path's raises on long names
+    named = {path: found for path in paths if (found := _files_at(path))}
     own = [cls.Settings.model_validate(table.get(own_section(cls), {}).get(cls.name, {})) for cls in classes]
     defaults = [leaf for each in own for leaf in leaves(each.model_dump()) if isinstance(leaf, Path)]
     read = {Path(os.path.normpath(path)) for path in (*opened, *defaults) if os.path.isfile(path)}  # noqa: PTH113
@@ -116,15 +116,16 @@ def bundle_with(settings: BotSettings, opened: list[Path]) -> Bundle:
 
     # Files keep their places relative to each other, below the folder that they share with a plug-in.
     roots = [import_root(plugin) for plugin in plugins]
-    files = {file for path in named for file in _files_at(path)}
+    files = {file for found in named.values() for file in found}
     folders = [*roots, *(path for path in named if path.is_dir())]
     for path in sorted((guessed | read) - files):
         shared = [_shared_folder(root, path) for root in roots]
         if near := [folder for folder in shared if folder and _may_travel(path.relative_to(folder))]:
             files.add(path)
-            folders.append(max(near, key=lambda folder: len(folder.parts)))
+            folders += near
         elif path.parent in {each.parent for each in named} and _may_travel(Path(path.name)):
             files.add(path)
+    folders = list(dict.fromkeys(folders))
     tops = [folder for folder in folders if not any(other in folder.parents for other in folders)]
     tops = list(dict.fromkeys(tops + [path.parent for path in named if not any(map(path.is_relative_to, tops))]))
 
@@ -152,7 +153,7 @@ def _may_travel(name: Path) -> bool:
 
 def _files_at(path: Path) -> list[Path]:
     """The file that a setting names, or the data in the folder that it names."""
-    if path.is_file():
+    if os.path.isfile(path):  # noqa: PTH113 - Path's own raises on a long name
         return [path]
     files = []
     for folder, folders, names in os.walk(path):

@@ -1,6 +1,8 @@
+import errno
 import json
 import re
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -123,7 +125,9 @@ def test_an_error_names_the_file_that_holds_it(folder):
         (b'extends = "champoin"', 'did you mean "champion"?'),
         (b'extends = "gone.toml"', "gone.toml: cannot be read"),
         (b"extends = 3", "extends must be"),
-        (b"format = 2", "has format 2"),
+        (b"format = 2", "has format = 2"),
+        (b"\xef\xbb\xbf# nothing yet\r\n", "is empty"),
+        ("\nextends =\xa0'gate'".encode(), r"line 2, column 10): " + r'''"extends =\xa0'gate'"'''),
         (b"[gate", "not TOML"),
         ("gate.window = 5".encode("utf-16"), "UTF-8"),
         (b"a = " + b"[" * 5000, "not TOML"),
@@ -181,6 +185,25 @@ def test_a_model_is_a_path_if_there_is_such_a_file(typed, folder):
     shutil.copy(SHIPPED, folder / "fitted.npz")
     (folder / "x.toml").write_text('guns.ace.model = "fitted.npz"')
     assert load_settings("my bots/x.toml").guns["ace"] == {"model": str(folder / "fitted.npz")}
+
+
+def test_a_model_named_from_the_working_folder_still_loads(folder, caplog):
+    shutil.copy(SHIPPED, "fitted.npz")
+    (folder / "x.toml").write_text('guns.ace.model = "fitted.npz"')
+    assert load_settings("my bots/x.toml").guns["ace"] == {"model": str(folder.parent / "fitted.npz")}
+    assert "there is no fitted.npz beside it" in caplog.text
+
+
+def test_a_preset_that_cannot_be_written_leaves_the_old_one_whole(folder, monkeypatch):
+    def disk_fills(path, text, encoding):
+        path.write_bytes(text[:10].encode())
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    (folder / "x.toml").write_text("old")
+    monkeypatch.setattr(Path, "write_text", disk_fills)
+    with pytest.raises(GunrackError, match="No space left"):
+        write_preset(folder / "x.toml", load_settings())
+    assert ((folder / "x.toml").read_text(), len(list(folder.iterdir()))) == ("old", 2)
 
 
 def test_a_written_preset_follows_a_copy_of_its_project(folder):

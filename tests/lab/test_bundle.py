@@ -130,3 +130,8 @@ def test_two_plugins_of_one_file_name_each_keep_their_folder():
     Path("new/mine.py").write_text(GUN)
     found = bundle_of(load_settings("selector", ["rack.guns=[old/mine.py:Old,new/mine.py:Mine]"]))
     assert found.settings["rack"]["guns"] == ["files/mine.py:Old", "files2/mine.py:Mine"]
+
+
+def test_a_setting_that_names_no_file_yet_is_left_as_it_is():
+    found = bundle_of(bot("", {}, "guns.Mine.data=out/log.txt"))
+    assert found.settings["guns"]["Mine"] == {"data": str(Path("out/log.txt").resolve())}
