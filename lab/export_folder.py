@@ -67,7 +67,7 @@ def _move_in(scratch: Path, folder: Path, undo: contextlib.ExitStack) -> Iterato
     def move(source: Path, target: Path) -> None:
         """Makes the folders that it needs, and removes those that it empties."""
         undo.callback(_if_empty, os.removedirs, target.parent)
-        undo.callback(lambda: os.path.lexists(source) or os.renames(target, source))
+        undo.callback(lambda: None if os.path.lexists(source) else os.renames(target, source))
         os.renames(source, target)
 
     draft, old = scratch / "new", scratch / "old"
