@@ -2,23 +2,26 @@
 
 import asyncio
 import contextlib
+import os
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from ..royale.connection import CONNECT_TIMEOUT_S
-from ..royale.control import UNLIMITED_TPS
+from ..royale.control import UNLIMITED_TPS, BotInfo
 from ..royale.errors import GunrackError
 from ..royale.messages import GameSetup
 from ..royale.recorder import Recorder, recording_path
 from .controller import TimedResult, controlling
-from .entrants import Contender, Entrant, Guest, joined, let_finish
+from .entrants import Contender, Guest, RunningBot, let_finish
+from .joining import joined
 from .lobby import ServerSettings
 from .official import START_PATIENCE_S, OfficialServer
 from .processes import Program, stopped_afterwards
 from .server import LOOPBACK, listen, serving, url_of, warm_up_engine
 from .setup import check_game
+from .teams import Team, entrant_slots, members_of
 
 
 @dataclass(frozen=True)
@@ -32,10 +35,14 @@ class RemoteServer:
 
 @dataclass(frozen=True)
 class BattleResult(TimedResult):
-    outputs: list[Any]
-    """The last lines of each program's standard output, or what a guest returned."""
+    """Every list has one item for each entrant. Lone bots that join as one team are one entrant."""
+
+    places: list[list[int]]
+    """Where its tanks are among all those given, counting a team's members one by one."""
+    outputs: list[list[Any]]
+    """For each of its tanks: the last lines of a program's standard output, or what a guest returned."""
     skipped: list[int | None]
-    """Turns. Only the embedded server tells."""
+    """The turns that its tanks skipped. Only the embedded server tells."""
     recording: Path | None
 
 
@@ -51,7 +58,7 @@ def choose_server(
 
 
 async def run_battle(
-    bots: Sequence[Contender | Guest],
+    bots: Sequence[Contender | Guest | Team[Contender | Guest]],
     setup: GameSetup,
     seed: int = 0,
     server: RemoteServer | OfficialServer | None = None,
@@ -66,41 +73,74 @@ async def run_battle(
     `on_progress` gets the number of rounds played, and `on_output` the bots' lines, on other threads.
     No process outlives the call, however it ends.
     """
-    check_game(setup, len(bots))
+    tanks = [(tank, _team_variables(bot, number)) for number, bot in enumerate(bots, 1) for tank in members_of(bot)]
+    check_game(setup, len(tanks))
     async with contextlib.AsyncExitStack() as stack:
         programs = stack.enter_context(stopped_afterwards())
         remote, skipped_turns = await _open(server, seed, stack, programs)
         patience_s = START_PATIENCE_S if isinstance(server, OfficialServer) else CONNECT_TIMEOUT_S
         controller = await stack.enter_async_context(controlling(remote.url, remote.controller_secret, patience_s))
 
-        entrants, entries = {}, {}
-        for place, bot in enumerate(bots):
-            if isinstance(bot, Guest):  # one at a time: they share a process, so their ports do not tell them apart
-                task = asyncio.create_task(bot.join(remote.url, remote.bot_secret))
+        shared = isinstance(server, RemoteServer)
+        running, entries = {}, {}
+        for place, (tank, variables) in enumerate(tanks):
+            if isinstance(tank, Guest):  # one at a time: they share a process, so their ports do not tell them apart
+                task = asyncio.create_task(tank.join(remote.url, remote.bot_secret, variables=variables))
                 stack.callback(task.cancel)
-                entrants[place] = Entrant(bot, task)
-                [entries[place]] = await joined(controller, [entrants[place]])
+                running[place] = RunningBot(tank, task)
+                [entries[place]] = await joined(controller, [running[place]], remote.bot_secret, shared)
         booted = {}
-        for place, bot in enumerate(bots):
-            if isinstance(bot, Contender):
-                programs.append(_boot(bot, remote, on_output))
-                booted[place] = entrants[place] = Entrant(bot, programs[-1])
+        for place, (tank, variables) in enumerate(tanks):
+            if isinstance(tank, Contender):
+                programs.append(tank.start(_server_variables(remote) | variables, on_output))
+                booted[place] = running[place] = RunningBot(tank, programs[-1])
         if server is None:
             await asyncio.to_thread(warm_up_engine)
-        entries.update(zip(booted, await joined(controller, list(booted.values())), strict=True))
+        found = await joined(controller, list(booted.values()), remote.bot_secret, shared)
+        entries.update(zip(booted, found, strict=True))
 
-        places = range(len(bots))
-        title = "-vs-".join(entries[place].name for place in places)
+        lineup = [entries[place] for place in range(len(tanks))]
+        places = _entrant_places(bots, lineup)
+        title = "-vs-".join(lineup[first].team_name or lineup[first].name for first, *_ in places)
         recorder = Recorder(recording_path(record_dir, title, ".battle.gz")) if record_dir else None
         with contextlib.closing(recorder) if recorder else contextlib.nullcontext():
-            result = await controller.play([entries[place] for place in places], setup, tps, recorder, on_progress)
-        await let_finish(list(entrants.values()))
+            result = await controller.play(lineup, setup, tps, recorder, on_progress)
+        await let_finish(list(running.values()))
+        skipped = skipped_turns()
         return BattleResult(
             **vars(result),
-            outputs=[entrants[place].output() for place in places],
-            skipped=[skipped_turns().get(entries[place].session_id) for place in places],
+            places=places,
+            outputs=[[running[place].output() for place in own] for own in places],
+            skipped=[sum(skipped[lineup[place].session_id] for place in own) if skipped else None for own in places],
             recording=recorder.path if recorder and not recorder.failed else None,
         )
+
+
+def _team_variables(bot: object, team_id: int) -> dict[str, str]:
+    if not isinstance(bot, Team):
+        return {}
+    # A team may be named after a line for the shell, which is not for a server or a recording to see.
+    lines = [tank.command for tank in bot.members if isinstance(getattr(tank, "command", None), str)]
+    name = f"team {team_id}" if any(line in bot.name for line in lines) else bot.name
+    return {"TEAM_ID": str(team_id), "TEAM_NAME": name, "TEAM_VERSION": bot.version}
+
+
+def _server_variables(server: RemoteServer) -> dict[str, str | None]:
+    """A bot gets the secret for bots, and the controller's under no name at all."""
+    holders = [name for name, value in os.environ.items() if value == server.controller_secret]
+    return {**dict.fromkeys(holders), "SERVER_URL": server.url, "SERVER_SECRET": server.bot_secret}
+
+
+def _entrant_places(
+    bots: Sequence[Contender | Guest | Team[Contender | Guest]], lineup: Sequence[BotInfo]
+) -> list[list[int]]:
+    """The server goes by what each bot says of its team, so a team whose members say nothing would fight itself."""
+    places, first = entrant_slots([entry.team_id for entry in lineup]), 0
+    for bot in bots:
+        own = list(range(first, first := first + len(members_of(bot))))
+        if isinstance(bot, Team) and own not in places:
+            raise GunrackError(f"{bot.name} did not join as one team: each member's handshake must pass on TEAM_ID")
+    return places
 
 
 async def _open(
@@ -118,11 +158,3 @@ async def _open(
     with listener:  # closed here, so that connecting fails at once if the server has died
         programs.append(server.start(listener))
     return remote, dict
-
-
-def _boot(bot: Contender, server: RemoteServer, on_output: Callable[[str], object] | None) -> Program:
-    environment = dict(bot.environment)
-    environment["SERVER_URL"] = server.url
-    if server.bot_secret:
-        environment["SERVER_SECRET"] = server.bot_secret
-    return Program(bot.command, bot.folder, environment, None if bot.reports else on_output)

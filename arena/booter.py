@@ -9,11 +9,20 @@ from pydantic import ValidationError
 
 from ..royale.errors import GunrackError
 from ..royale.events import Wire
+from ..royale.messages import BotIdentity
 
 WINDOWS = os.name == "nt"
 SCRIPT_SUFFIXES = (*{"win32": (".bat", ".cmd"), "darwin": (".command",)}.get(sys.platform, ()), ".sh", ".py")
 PLATFORM_SUFFIXES = {"jvm": (".jar", ".class", ".java"), "dotnet": (".cs", ".csproj", ".dll")}
-VARIABLES = {"programming_lang": "BOT_PROG_LANG", "initial_position": "BOT_INITIAL_POS"}
+
+
+def variable_of(field: str) -> str:
+    """The environment variable in which the booter passes a field of a bot's identity."""
+    short = {"programming_lang": "prog_lang", "initial_position": "initial_pos"}.get(field, field).upper()
+    return short if short.startswith("TEAM_") else f"BOT_{short}"
+
+
+IDENTITY_VARIABLES = {variable_of(field) for field in (*BotIdentity.model_fields, "initial_position", "booted")}
 
 
 class BootEntry(Wire):
@@ -35,7 +44,7 @@ class BootEntry(Wire):
     def environment(self) -> dict[str, str]:
         """What the booter tells a bot about itself."""
         return {"BOT_BOOTED": "true"} | {
-            VARIABLES.get(name, f"BOT_{name.upper()}"): ", ".join(value) if isinstance(value, list) else value
+            variable_of(name): ", ".join(value) if isinstance(value, list) else value
             for name, value in self
             if value is not None and name not in ("base", "team_members")
         }

@@ -1,8 +1,8 @@
 """A controller: it starts a game on any server, follows it, and records what observers see."""
 
 import asyncio
-import collections
 import contextlib
+import json
 import re
 import time
 from collections.abc import AsyncIterator, Callable, Sequence
@@ -17,15 +17,18 @@ from ..royale.control import BotAddress, BotInfo, BotListUpdate, ChangeTps, Cont
 from ..royale.errors import GunrackError
 from ..royale.events import BotDeathEvent, BulletFiredEvent, BulletHitBotEvent, Wire, any_of
 from ..royale.messages import GameSetup
+from ..royale.names import distinct_names
 from ..royale.observer import (
     GameAbortedEvent,
     GameEndedEventForObserver,
     GameStartedEventForObserver,
+    Participant,
     RoundEndedEventForObserver,
     TickEventForObserver,
 )
 from ..royale.recorder import Recorder
-from .result import MatchResult, Tally, player_results
+from .result import MatchResult, PlayerResult, Tally, count_hit, count_survivors, player_results
+from .teams import entrant_slots
 
 RECORDED = (
     GameStartedEventForObserver,
@@ -47,12 +50,13 @@ class TimedResult(MatchResult):
     seconds: float
     """From the first turn to the last, by the wall clock."""
     left: list[bool]
-    """Which bots disconnected in mid-game. Their tanks played on, repeating their last intents."""
+    """Which entrants had a bot disconnect in mid-game. Its tank played on, repeating its last intent."""
 
 
 class Controller:
     def __init__(self, socket: ClientConnection, url: str) -> None:
-        self._socket, self._url = socket, url
+        self._socket, self.url = socket, url
+        self.server_port: int = socket.remote_address[1]
         self.bots: list[BotInfo] = []
 
     async def next_bot_list(self) -> list[BotInfo]:
@@ -69,44 +73,53 @@ class Controller:
         recorder: Recorder | None = None,
         on_progress: Callable[[int], object] | None = None,
     ) -> TimedResult:
-        """Results are in the order of `bots`. `on_progress` gets the number of rounds played, 0 first."""
+        """Results are by entrant, in the order of `bots`. `on_progress` gets the number of rounds played, 0 first."""
+        on_progress = on_progress or (lambda _: None)
+        on_progress(0)  # now: whatever it has to set up must not run on a turn's clock
         addresses = [BotAddress(host=bot.host, port=bot.port) for bot in bots]
+        # A server says who was not ready only by starting without them.
+        setup = setup.model_copy(update={"min_number_of_participants": 1})
         await self.send(ChangeTps(tps=tps))
         await self.send(StartGame(game_setup=setup, bot_addresses=addresses))
         try:
-            ids = await self._await_start(bots, setup, recorder)
-            return await self._follow(dict(zip(ids, bots, strict=True)), recorder, on_progress or (lambda _: None))
+            return await self._follow(await self._await_start(bots, setup, recorder), recorder, on_progress)
         except (asyncio.CancelledError, KeyboardInterrupt):
             await self.send(StopGame())
             raise
 
-    async def _await_start(self, bots: Sequence[BotInfo], setup: GameSetup, recorder: Recorder | None) -> list[int]:
-        """Returns the bots' ids."""
+    async def _await_start(
+        self, bots: Sequence[BotInfo], setup: GameSetup, recorder: Recorder | None
+    ) -> list[Participant]:
+        """Returns the participants, in the order of `bots`."""
         start: Wire | None = None
         try:
             async with asyncio.timeout(setup.ready_timeout / 1e6 + START_PATIENCE_S):
-                while not isinstance(start, GameStartedEventForObserver):
+                while not isinstance(start, GameStartedEventForObserver | GameAbortedEvent):
                     start = self._read(text := await self._receive())
-                    if isinstance(start, GameAbortedEvent):
-                        raise GunrackError("the game did not start: a bot left, or was not ready in time")
         except TimeoutError:
-            raise GunrackError(f"{self._url}: the server did not start the game; see its log") from None
-        ids = {bot.session_id: bot.id for bot in start.participants}
-        if missing := [bot.name for bot in bots if bot.session_id not in ids]:
+            raise GunrackError(f"{self.url}: the server did not start the game; see its log") from None
+        playing = {bot.session_id: bot for bot in getattr(start, "participants", ())}
+        here, names = {bot.session_id for bot in self.bots}, distinct_names([bot.name for bot in bots])
+        late = f"was not ready within {setup.ready_timeout / 1e6:g} s"
+        if missing := [
+            f"{name} {late if bot.session_id in here else 'left'}"
+            for bot, name in zip(bots, names, strict=True)
+            if bot.session_id not in playing
+        ]:
             await self.send(StopGame())
-            raise GunrackError(f"{', '.join(missing)} left, or was not ready in time")
-        if recorder:
-            recorder.write(text)
-        return [ids[bot.session_id] for bot in bots]
+            raise GunrackError(f"the game did not start: {', '.join(missing)}")
+        if recorder:  # with the bots in the order given, by which a reader numbers namesakes
+            fields, order = json.loads(text), [bot.session_id for bot in bots]
+            fields["participants"].sort(key=lambda bot: order.index(bot["sessionId"]))
+            recorder.write(json.dumps(fields, separators=(",", ":")))
+        return [playing[bot.session_id] for bot in bots]
 
     async def _follow(
-        self, bots: dict[int, BotInfo], recorder: Recorder | None, on_progress: Callable[[int], object]
+        self, bots: Sequence[Participant], recorder: Recorder | None, on_progress: Callable[[int], object]
     ) -> TimedResult:
-        tallies = {id_: Tally() for id_ in bots}
-        deaths: collections.Counter[int] = collections.Counter()
+        tallies = _Tallies(bots)
         last_turns: dict[int, int] = {}
         turns, began = 0, time.perf_counter()
-        on_progress(0)
         while True:
             text = await self._receive()
             message = None if _is_uneventful_tick(text) else self._read(text)
@@ -117,28 +130,23 @@ class Controller:
                     turns += 1
                 case TickEventForObserver():
                     turns += 1
-                    _count(message, tallies, deaths)
+                    tallies.count(message)
                 case RoundEndedEventForObserver():
+                    tallies.end_round()
                     on_progress(message.round_number)
                     if recorder:
                         recorder.flush()
                 case BotListUpdate():
                     here = {bot.session_id for bot in self.bots}
-                    last_turns = {id_: turns for id_, bot in bots.items() if bot.session_id not in here} | last_turns
+                    last_turns = {bot.id: turns for bot in bots if bot.session_id not in here} | last_turns
                 case GameAbortedEvent() | GameStartedEventForObserver():
                     raise GunrackError("the game was stopped: by another controller, or because all its bots left")
                 case GameEndedEventForObserver():
                     break
         seconds = time.perf_counter() - began
-        for id_, tally in tallies.items():
-            tally.rounds_survived = message.number_of_rounds - deaths[id_]
-        left = [last_turns.get(id_, turns) < turns - LEAVING_SLACK_TURNS for id_ in bots]
-        results = {result.id: result for result in message.results if not result.is_team}
-        if results.keys() != bots.keys():
-            raise GunrackError("the server scored teams, and a battle here is between single bots")
-        names = [bot.name for bot in bots.values()]
-        players = player_results(names, [results[id_] for id_ in bots], list(tallies.values()))
-        return TimedResult(players, message.number_of_rounds, turns, seconds, left)
+        gone = {id_ for id_, turn in last_turns.items() if turn < turns - LEAVING_SLACK_TURNS}
+        left = [any(bot.id in gone for bot in members) for members in tallies.entrants]
+        return TimedResult(tallies.results(message), message.number_of_rounds, turns, seconds, left)
 
     async def send(self, message: Wire) -> None:
         with contextlib.suppress(ConnectionClosed):  # the next read says why
@@ -149,13 +157,13 @@ class Controller:
             return await self._socket.recv(decode=True)
         except ConnectionClosed as closed:
             reason = closed.rcvd and closed.rcvd.reason
-            raise GunrackError(f"{self._url}: the server closed the connection ({reason or 'no reason'})") from None
+            raise GunrackError(f"{self.url}: the server closed the connection ({reason or 'no reason'})") from None
 
     def _read(self, text: str) -> Wire:
         try:
             message = _TO_CONTROLLER.validate_json(text)
         except ValidationError:
-            raise GunrackError(f"{self._url}: cannot read the server's message {text[:80]}") from None
+            raise GunrackError(f"{self.url}: cannot read the server's message {text[:80]}") from None
         if isinstance(message, BotListUpdate):
             self.bots = message.bots
         return message
@@ -183,12 +191,33 @@ def _is_uneventful_tick(text: str) -> bool:
     return '"type":"TickEventForObserver"' in text and not _COUNTED.search(text)
 
 
-def _count(tick: TickEventForObserver, tallies: dict[int, Tally], deaths: collections.Counter[int]) -> None:
-    for event in tick.events:
-        if isinstance(event, BulletFiredEvent):
-            tallies[event.bullet.owner_id].shots += 1
-        elif isinstance(event, BulletHitBotEvent):
-            tallies[event.bullet.owner_id].hits += 1
-            tallies[event.victim_id].hits_taken += 1
-        elif isinstance(event, BotDeathEvent):
-            deaths[event.victim_id] += 1
+class _Tallies:
+    """What each entrant did, as an observer sees it."""
+
+    def __init__(self, bots: Sequence[Participant]) -> None:
+        self.entrants = [[bots[slot] for slot in slots] for slots in entrant_slots([bot.team_id for bot in bots])]
+        self._tallies = [Tally() for _ in self.entrants]
+        self._entrant_of = {bot.id: entrant for entrant, members in enumerate(self.entrants) for bot in members}
+        self._alive = set(self._entrant_of)
+
+    def count(self, tick: TickEventForObserver) -> None:
+        for event in tick.events:
+            if isinstance(event, BulletFiredEvent):
+                self._tallies[self._entrant_of[event.bullet.owner_id]].shots += 1
+            elif isinstance(event, BulletHitBotEvent):
+                count_hit(*(self._tallies[self._entrant_of[id_]] for id_ in (event.bullet.owner_id, event.victim_id)))
+            elif isinstance(event, BotDeathEvent):
+                self._alive.discard(event.victim_id)
+
+    def end_round(self) -> None:
+        count_survivors([self._tallies[entrant] for entrant in {self._entrant_of[id_] for id_ in self._alive}])
+        self._alive = set(self._entrant_of)
+
+    def results(self, end: GameEndedEventForObserver) -> list[PlayerResult]:
+        """A team's id can equal a lone bot's."""
+        by_id, results = {(result.is_team, result.id): result for result in end.results}, []
+        for bot, *_ in self.entrants:
+            if (result := by_id.get((False, bot.id) if bot.team_id is None else (True, bot.team_id))) is None:
+                raise GunrackError(f"the server sent no result for {bot.team_name or bot.name}")
+            results.append(result)
+        return player_results([result.name for result in results], results, self._tallies)

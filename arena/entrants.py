@@ -1,25 +1,22 @@
-"""The bots of a battle: how they are started, and recognised among those on a server."""
+"""The bots of a battle: how they are started, and how they end."""
 
 import asyncio
-import contextlib
-import logging
+import os
 import time
 from collections.abc import Callable, Coroutine, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from ..royale.control import BotInfo
+import psutil
+
 from ..royale.errors import GunrackError
-from .controller import Controller
-from .processes import POLL_S, Program
+from .booter import IDENTITY_VARIABLES
+from .processes import POLL_S, Program, connections_of
 
-log = logging.getLogger(__name__)
-
-JOIN_PATIENCE_S = 300.0
-"""Enough for a first compilation on a busy machine."""
 REPORT_PATIENCE_S = 30.0
 FAREWELL_PATIENCE_S = 1.0
+IDLE_S = 0.15
 
 
 @dataclass(frozen=True)
@@ -36,20 +33,27 @@ class Contender:
     """Whether it joins as `name`, and after one game prints a report and ends. Its output is then not passed on."""
     environment: Mapping[str, str] = field(default_factory=dict)
 
+    def start(self, variables: Mapping[str, str | None], on_output: Callable[[str], object] | None) -> Program:
+        """Only a line for the shell may take its identity from the user's own environment."""
+        unset = {} if isinstance(self.command, str) else dict.fromkeys(IDENTITY_VARIABLES & os.environ.keys())
+        environment = {**unset, **self.environment, **variables}
+        return Program(self.command, self.folder, environment, None if self.reports else on_output)
+
 
 @dataclass(frozen=True)
 class Guest:
-    """A bot in the battle's own process: `join(url, secret)` joins as `name`, plays one game and returns."""
+    """A bot in the battle's own process. `join(url, secret, variables=...)` joins as `name`, and plays one game.
+
+    `variables` are those that a program would find in its environment, such as `TEAM_ID`.
+    """
 
     name: str
-    join: Callable[[str, str | None], Coroutine[Any, Any, Any]]
+    join: Callable[..., Coroutine[Any, Any, Any]]
     reports = True
 
 
 @dataclass(frozen=True)
-class Entrant:
-    """A bot that has been started."""
-
+class RunningBot:
     bot: Contender | Guest
     job: Program | asyncio.Task[Any]
 
@@ -57,8 +61,8 @@ class Entrant:
     def ended(self) -> bool:
         return self.job.status is not None if isinstance(self.job, Program) else self.job.done()
 
-    def ports(self) -> set[int]:
-        return self.job.ports() if isinstance(self.job, Program) else set()
+    def connections(self) -> dict[int, int]:
+        return connections_of(self.job.members() if isinstance(self.job, Program) else [psutil.Process()])
 
     def output(self) -> Any:
         """A program's last lines, or what a guest returned. What a guest raised is raised here."""
@@ -73,49 +77,17 @@ class Entrant:
             raise GunrackError(f"{self.bot.name} ended{status} before the game began")
 
 
-async def joined(controller: Controller, entrants: Sequence[Entrant]) -> list[BotInfo]:
-    """Each entrant's entry in the server's list. Those that the controller has seen already are somebody else's."""
-    strangers = {bot.session_id for bot in controller.bots}
-    deadline = time.monotonic() + JOIN_PATIENCE_S
-    found: list[BotInfo | None] = [None] * len(entrants)
-    while None in found:
-        for entrant in entrants:
-            entrant.check_running()
-        if time.monotonic() > deadline:
-            late = ", ".join(entrant.bot.name for entrant, entry in zip(entrants, found, strict=True) if not entry)
-            raise GunrackError(f"{late} did not join the server in SERVER_URL within {JOIN_PATIENCE_S:.0f} s")
-        with contextlib.suppress(TimeoutError):
-            listed = await asyncio.wait_for(controller.next_bot_list(), 10 * POLL_S)
-            newcomers = [bot for bot in listed if bot.session_id not in strangers]
-            names = [entrant.bot.name if entrant.bot.reports else None for entrant in entrants]
-            found = identify(names, [entrant.ports() for entrant in entrants], newcomers)
-    return [entry for entry in found if entry]
-
-
-def identify(
-    names: Sequence[str | None], ports: Sequence[set[int]], newcomers: Sequence[BotInfo]
-) -> list[BotInfo | None]:
-    """Names may repeat, so a bot is known by its connection's port.
-
-    Those that a container or a router hides behind another port go by name where it is known, and else by order.
-    """
-    found = [next((bot for bot in newcomers if bot.port in own), None) for own in ports]
-    guessed = list(found)
-    for place in sorted(range(len(names)), key=lambda place: names[place] is None):
-        fitting = (bot for bot in newcomers if bot not in guessed and names[place] in (None, bot.name))
-        guessed[place] = guessed[place] or next(fitting, None)
-    if None in guessed:
-        return found
-    hidden = [name for name, entry in zip(names, found, strict=True) if not entry]
-    if len(set(hidden)) < len(hidden):
-        log.warning("cannot see which process is which bot; results may not be in the order given")
-    return guessed
-
-
-async def let_finish(entrants: Sequence[Entrant]) -> None:
-    """Many bots print something after a game, and many never end by themselves."""
-    began = time.monotonic()
-    for entrant in entrants:
-        patience_s = REPORT_PATIENCE_S if entrant.bot.reports else FAREWELL_PATIENCE_S
-        while not entrant.ended and time.monotonic() - began < patience_s:  # noqa: ASYNC110 - a program has no event
-            await asyncio.sleep(POLL_S)
+async def let_finish(bots: Sequence[RunningBot]) -> None:
+    """Many bots print or save something after a game. Many never end by themselves, and only fall idle."""
+    began = worked = time.monotonic()
+    cpu_s = None
+    while running := [bot for bot in bots if not bot.ended]:
+        now = time.monotonic()
+        if cpu_s != (cpu_s := sum(bot.job.cpu_s() for bot in running if isinstance(bot.job, Program))):
+            worked = now
+        if any(bot.bot.reports for bot in running):
+            if now - began > REPORT_PATIENCE_S:
+                return
+        elif now - began > FAREWELL_PATIENCE_S or now - worked > IDLE_S:
+            return
+        await asyncio.sleep(POLL_S)

@@ -8,17 +8,20 @@ from typing import Any
 from ..royale import control
 from ..royale.errors import GunrackError
 from ..royale.events import Wire
-from ..royale.messages import BotHandshake, BotIdentity, BotReady, GameSetup, ServerHandshake
+from ..royale.messages import BotHandshake, BotIdentity, BotReady, Features, GameSetup, ServerHandshake
 from ..royale.observer import Participant
+from .formats import FORMATS
 from .inbox import FROM_BOTS, HANDSHAKES, Refusal, SentIntent, read_message
 from .peers import Audience, Clock, Peer, Timer, encoded
 from .referee import Referee, Seat
 
 log = logging.getLogger(__name__)
 
-PROTOCOL_VERSION = "1.1.0"
+PROTOCOL_VERSION = "1.4.0"
 """That of the official server whose rules these are. The official APIs compare it with their own."""
-GAME_TYPES = ["classic", "1v1", "melee", "custom"]
+BEHAVIOR_VERSION = 1
+"""The official number of these physics and scores. The official Runner can demand it."""
+GAME_TYPES = ["classic", *FORMATS, "custom"]
 HANDSHAKE_TIMEOUT_S = 30.0
 
 
@@ -30,6 +33,8 @@ class ServerSettings:
     bot_secret: str | None = field(default=None, repr=False)
     controller_secret: str | None = field(default=None, repr=False)
     """For observers too."""
+    origins: tuple[str, ...] = ()
+    """Of the web pages that may join as observers."""
 
 
 class Lobby:
@@ -39,6 +44,7 @@ class Lobby:
         self._settings, self._clock, self._tps = settings, clock, settings.tps
         self._strangers: dict[Peer, tuple[str, Timer]] = {}  # with their session ids
         self._bots: dict[Peer, control.BotInfo] = {}
+        self._handshakes: dict[Peer, BotHandshake] = {}
         self._controllers: set[Peer] = set()
         self._audience = Audience()
         self._referee: Referee | None = None
@@ -54,6 +60,8 @@ class Lobby:
             version=PROTOCOL_VERSION,
             game_types=GAME_TYPES,
             game_setup=self._last_setup,
+            behavior_version=BEHAVIOR_VERSION,
+            features=Features(debug_mode=True),
         )
         peer.send(encoded(hello))
 
@@ -72,6 +80,7 @@ class Lobby:
         if peer in self._audience.peers:
             self._audience.peers.remove(peer)
         if self._bots.pop(peer, None):
+            del self._handshakes[peer]
             self._audience.show(self._bot_list())
             if self._referee:
                 self._referee.leave(peer)
@@ -110,9 +119,10 @@ class Lobby:
             raise Refusal("Missing session id")
         if secret and not secrets.compare_digest(secret.encode(), (hello.secret or "").encode()):
             raise Refusal("Invalid secret")
+        if peer.is_web_page and not isinstance(hello, control.ObserverHandshake):
+            raise Refusal("a web page may only be an observer")
         if isinstance(hello, BotHandshake):
-            if hello.is_droid or hello.team_id is not None:
-                raise Refusal("the embedded arena plays no teams or droids; use the official server")
+            self._handshakes[peer] = hello
             self._bots[peer] = control.BotInfo(
                 **_identity(hello), session_id=session_id, host=peer.host, port=peer.port
             )
@@ -157,10 +167,10 @@ class Lobby:
         at_address = {(bot.host, bot.port): peer for peer, bot in self._bots.items()}
         addresses = dict.fromkeys((address.host, address.port) for address in order.bot_addresses)
         peers = [at_address[address] for address in addresses if address in at_address]
-        seats = [
-            Seat(peer, Participant(**_identity(self._bots[peer]), id=id_, session_id=self._bots[peer].session_id))
-            for id_, peer in enumerate(peers, start=1)
-        ]
+        seats = []
+        for id_, peer in enumerate(peers, start=1):
+            hello = self._handshakes[peer]
+            seats.append(Seat(peer, Participant(**_identity(hello), id=id_, session_id=hello.session_id), hello))
         seed = secrets.randbits(32) if self._settings.seed is None else self._settings.seed
         try:
             referee = Referee(seats, order.game_setup, seed, self._audience, self._clock, self._tps)

@@ -42,6 +42,7 @@ def play_match(
         _play_watched(game, answers, ObserverView(game, participants), on_observer_message)
     names = [entrant.name for entrant in players]
     results = player_results(names, game.scoreboard.results(), game.scoreboard.tallies)
+    results = [result.shield_apart(members_of(entrant)) for result, entrant in zip(results, players, strict=True)]
     return MatchResult(results, game.round_number, game.turns)
 
 

@@ -11,6 +11,7 @@ class Peer(Protocol):
 
     host: str
     port: int
+    is_web_page: bool
 
     def send(self, text: bytes, urgent: bool = True) -> None:
         """What is not urgent may wait a few milliseconds, to share a system call with what follows."""

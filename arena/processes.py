@@ -9,7 +9,7 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Callable, Coroutine, Iterator, Mapping, Sequence
+from collections.abc import Callable, Coroutine, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TypeVar
 
@@ -20,6 +20,7 @@ from ..royale.signals import stop_as_on_ctrl_c
 
 Result = TypeVar("Result")
 
+SECRET_VARIABLES = ("CONTROLLER_SECRET", "BOT_SECRET", "SERVER_SECRET")
 KEPT_LINES = 100
 MAX_LINE_CHARACTERS = 2**20
 STOPPING_PATIENCE_S = 3.0
@@ -33,17 +34,21 @@ class Program:
         self,
         command: str | Sequence[str],
         folder: Path | None = None,
-        environment: Mapping[str, str] | None = None,
+        environment: Mapping[str, str | None] | None = None,
         on_line: Callable[[str], object] | None = None,
         stdin: int = subprocess.DEVNULL,
     ) -> None:
-        """A string is a line for the system's shell. `on_line` gets its standard output, on another thread."""
+        """A string is a line for the system's shell. `on_line` gets its standard output, on another thread.
+
+        It inherits no secret of a server, and no variable that `environment` sets to None.
+        """
+        variables = {**os.environ, **dict.fromkeys(SECRET_VARIABLES), **(environment or {})}
         try:
             self._process = subprocess.Popen(
                 command,
                 shell=isinstance(command, str),
                 cwd=folder,
-                env={**os.environ, **(environment or {})},
+                env={name: value for name, value in variables.items() if value is not None},
                 stdin=stdin,
                 stdout=subprocess.PIPE,
                 text=True,
@@ -64,16 +69,16 @@ class Program:
         """Its exit status, once it has ended and so has whatever it left running with its standard output."""
         return None if self._reader.is_alive() else self._process.poll()
 
-    def ports(self) -> set[int]:
-        """The local ports of its TCP connections, and of its descendants'."""
-        ports: set[int] = set()
-        for member in self._members():
+    def cpu_s(self) -> float:
+        """Of those of its members that have been seen."""
+        total = 0.0
+        for member in self._family:
             with contextlib.suppress(psutil.Error):
-                ports.update(connection.laddr.port for connection in member.net_connections("tcp") if connection.raddr)
-        return ports
+                total += sum(member.cpu_times()[:2])
+        return total
 
     def stop(self, force: bool) -> None:
-        members = self._members()
+        members = self.members()
         if sys.platform != "win32":
             with contextlib.suppress(ProcessLookupError, PermissionError):
                 os.killpg(self._process.pid, signal.SIGKILL if force else signal.SIGTERM)
@@ -82,10 +87,14 @@ class Program:
                 if sys.platform == "win32" or os.getpgid(member.pid) != self._process.pid:
                     member.kill() if force else member.terminate()
 
-    def _members(self) -> set[psutil.Process]:
-        """Remembered, since one whose parent has ended is no descendant any more."""
+    def members(self) -> set[psutil.Process]:
+        """It and what it started. One whose parent has ended is known by its session, or by having been seen."""
         with contextlib.suppress(psutil.Error):
             self._family.update(self._root.children(recursive=True))
+        for pid in psutil.pids() if sys.platform != "win32" else ():
+            with contextlib.suppress(psutil.Error, OSError):
+                if os.getsid(pid) == self._process.pid:
+                    self._family.add(psutil.Process(pid))
         return self._family
 
     def _read(self, on_line: Callable[[str], object] | None) -> None:
@@ -96,6 +105,15 @@ class Program:
                     self.last_lines.append(line)
                     if on_line:
                         on_line(line)
+
+
+def connections_of(processes: Iterable[psutil.Process]) -> dict[int, int]:
+    """The remote port of each of their TCP connections, by its local port."""
+    ports: dict[int, int] = {}
+    for process in processes:
+        with contextlib.suppress(psutil.Error):
+            ports |= {link.laddr.port: link.raddr.port for link in process.net_connections("tcp") if link.raddr}
+    return ports
 
 
 @contextlib.contextmanager

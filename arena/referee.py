@@ -1,27 +1,36 @@
 """Runs one game for connected bots: who is ready, who has answered, and when the next turn is due."""
 
 import enum
+import logging
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from ..royale.control import UNLIMITED_TPS, GamePausedEventForObserver, GameResumedEventForObserver
 from ..royale.events import Wire
 from ..royale.messages import (
+    BotHandshake,
+    BotName,
     GameEndedEventForBot,
     GameSetup,
     GameStartedEventForBot,
     RoundEndedEventForBot,
     RoundStartedEvent,
     SkippedTurnEvent,
+    TeamMessage,
 )
 from ..royale.observer import GameAbortedEvent, Participant
 from .game import Game
-from .inbox import SentIntent
+from .inbox import Refusal, SentIntent
 from .observer_view import ObserverView
 from .peers import Audience, Clock, Peer, Timer, encoded
 from .setup import check_game, fewest_tanks
+from .teams import entrant_slots, message_fault
 
+log = logging.getLogger(__name__)
+
+LATE_IN_A_ROW, LATE_IN_ALL = 10, 100
+"""The skipped turns at which a bot is named in the log."""
 MICROSECOND = 1e-6
 # An answer to a bot's last tick of a round is thrown away, but if it came after the next round began it would put that
 # bot a turn behind. So it is waited for, though only briefly from a bot that has shown that it may send none.
@@ -40,16 +49,45 @@ class Stage(enum.Enum):
 class Seat:
     peer: Peer
     participant: Participant
+    handshake: BotHandshake
+    teammates: dict[int, "Seat"] = field(default_factory=dict)  # by id, as invited
     slot: int = -1
     connected: bool = True
     owes_answer: bool = False
     skipped_turns: int = 0
+    skipped_in_a_row: int = 0
+    named_late: bool = False
     intent: SentIntent | None = None  # this turn's
     last_answer_patience_s: float = LAST_ANSWER_PATIENCE_S
 
     def tell(self, message: Wire) -> None:
         if self.connected:
             self.peer.send(encoded(message))
+
+    def check_messages(self, messages: Sequence[TeamMessage]) -> None:
+        mates = self.teammates.items()
+        old = [id_ for id_, mate in mates if mate.connected and mate.handshake.team_message_batch_version != 1]
+        if fault := message_fault(messages, self.teammates, without_batches=old):
+            raise Refusal(f"BotIntent: {fault}")
+
+    def skip(self, turn_number: int) -> None:
+        self.skipped_turns += 1
+        self.skipped_in_a_row += 1
+        self.tell(SkippedTurnEvent(turn_number=turn_number))
+        is_late = self.skipped_in_a_row >= LATE_IN_A_ROW or self.skipped_turns >= LATE_IN_ALL
+        if is_late and self.connected and not self.named_late:
+            self.named_late = True
+            bot = self.participant
+            log.warning("%s (bot %d) keeps answering too late: %d turns skipped", bot.name, bot.id, self.skipped_turns)
+
+
+def _battle_names(seats: Sequence[Seat]) -> list[BotName]:
+    """As the official APIs' `getBotName` describes them: with the version, and a number for each namesake."""
+    names = [f"{seat.handshake.team_member_name or seat.handshake.name} {seat.handshake.version}" for seat in seats]
+    return [
+        BotName(bot_id=seat.participant.id, name=name + f" ({names[: n + 1].count(name)})" * (names.count(name) > 1))
+        for n, (seat, name) in enumerate(zip(seats, names, strict=True))
+    ]
 
 
 class Referee:
@@ -71,8 +109,16 @@ class Referee:
         self._alarm: Timer | None = None
 
     def invite(self) -> None:
-        for seat in self.seats:
-            seat.tell(GameStartedEventForBot(my_id=seat.participant.id, game_setup=self._setup))
+        names = _battle_names(self.seats)
+        for slots in entrant_slots([seat.participant.team_id for seat in self.seats]):
+            team = {self.seats[slot].participant.id: self.seats[slot] for slot in slots}
+            known = [names[slot] for slot in slots]
+            for id_, seat in team.items():
+                seat.teammates = {mate_id: mate for mate_id, mate in team.items() if mate is not seat}
+                start = GameStartedEventForBot(
+                    my_id=id_, teammate_ids=list(seat.teammates), bot_names=known, game_setup=self._setup
+                )
+                seat.tell(start)
         self._wait(0.0, self._setup.ready_timeout * MICROSECOND)
 
     def ready(self, peer: Peer) -> None:
@@ -84,8 +130,10 @@ class Referee:
         seat = self._seat_of.get(peer)
         if seat is None or self.stage is Stage.GATHERING:
             return
+        if intent.team_messages:
+            seat.check_messages(intent.team_messages)
         if seat.intent is not None:  # a second intent in one turn overwrites only the fields that it has
-            intent = seat.intent.model_copy(update=intent.model_dump(exclude_unset=True, by_alias=False))
+            intent = seat.intent.model_copy(update={name: vars(intent)[name] for name in intent.model_fields_set})
         seat.intent, seat.owes_answer = intent, False
         self._awaited.discard(seat)
         self._proceed()
@@ -154,14 +202,16 @@ class Referee:
             self._alarm, self._alarm_time = self._clock.call_at(when, self._ring), when
 
     def _ring(self) -> None:
+        timed_out = self._alarm_time >= self._deadline
         self._alarm, self._alarm_time = None, math.inf
-        self._proceed()
+        self._proceed(timed_out)
 
-    def _proceed(self) -> None:
+    def _proceed(self, timed_out: bool = False) -> None:
+        """Only the deadline's own alarm ends a wait: by then every answer is read, even if the server was held up."""
         if self.stage in (Stage.PAUSED, Stage.OVER):
             return
         due = self._deadline if self._awaited else self._earliest
-        if self._clock.time() < due:
+        if (self._awaited and not timed_out) or self._clock.time() < due:
             self._wake_at(due)
         elif self.stage is Stage.RUNNING:
             self._play_turn()
@@ -211,9 +261,9 @@ class Referee:
             seat = self.seats[slot]
             intent, seat.intent = seat.intent, None
             if intent is None:
-                seat.skipped_turns += 1
-                seat.tell(SkippedTurnEvent(turn_number=self._game.turn_number))
+                seat.skip(self._game.turn_number)
                 continue
+            seat.skipped_in_a_row = 0
             self._game.order(slot, intent)
             self._view.dress(slot, intent)
             if intent.std_out or intent.std_err:

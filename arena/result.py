@@ -1,7 +1,7 @@
 """The outcome of a game, wherever it was played."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 
 from ..royale.messages import Results
 
@@ -17,6 +17,11 @@ class Tally:
     rounds_survived: int = 0
     rounds_last_standing: int = 0
     """Those that it survived and no enemy did."""
+
+
+def count_hit(shooter: Tally, victim: Tally) -> None:
+    shooter.hits += shooter is not victim
+    victim.hits_taken += 1
 
 
 def count_survivors(survivors: Sequence[Tally]) -> None:
@@ -37,6 +42,13 @@ class PlayerResult:
     rounds_won: int  # by the round's score, as the server counts first places
     rounds_survived: int
     rounds_last_standing: int = 0
+    shield_shots: int = 0  # at bullets; they are not among `shots`
+
+    def shield_apart(self, tanks: Iterable[object]) -> "PlayerResult":
+        """Only a bot knows what it shot at. `tanks` are the entrant's players, or their reports."""
+        counts = [(getattr(tank, "shield_shots", 0), getattr(tank, "shield_hits", 0)) for tank in tanks]
+        shots, hits = map(sum, zip(*counts, strict=True))
+        return replace(self, shots=self.shots - shots, hits=self.hits - hits, shield_shots=shots)
 
     @property
     def score(self) -> int:

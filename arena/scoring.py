@@ -13,7 +13,7 @@ from ..royale.rules import (
     RAM_KILL_BONUS,
     SURVIVAL_POINTS,
 )
-from .result import Tally, count_survivors
+from .result import Tally, count_hit, count_survivors
 
 PARTS = ("bullet_damage", "bullet_kill_bonus", "ram_damage", "ram_kill_bonus", "survival", "last_survivor_bonus")
 
@@ -51,8 +51,7 @@ class Scoreboard:
         self.tallies[self.entrant_of[shooter]].shots += 1
 
     def bullet_hit(self, shooter: int, victim: int, damage: float, energy_before: float) -> None:
-        self.tallies[self.entrant_of[shooter]].hits += self.entrant_of[shooter] != self.entrant_of[victim]
-        self.tallies[self.entrant_of[victim]].hits_taken += 1
+        count_hit(self.tallies[self.entrant_of[shooter]], self.tallies[self.entrant_of[victim]])
         scored = min(damage, max(energy_before, 0.0))
         self._round[shooter]["bullet_damage"] += scored
         self._damage[shooter, victim] += scored

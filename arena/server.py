@@ -13,6 +13,7 @@ import logging
 import socket
 from collections.abc import AsyncIterator
 from typing import cast
+from urllib.parse import urlsplit
 
 from websockets.frames import CloseCode, Frame, Opcode
 from websockets.http11 import Request
@@ -52,6 +53,15 @@ def listen(host: str, port: int, settings: ServerSettings) -> socket.socket:
         raise GunrackError(f"cannot listen on {host} port {port}: {error}") from None
 
 
+def parse_origin(text: str) -> str:
+    """A page's address, as a browser names its site in the `Origin` header."""
+    with contextlib.suppress(ValueError):
+        url = urlsplit(text.strip().lower())
+        if url.scheme in ("http", "https") and url.hostname and "*" not in url.hostname and url.port != 0:
+            return f"{url.scheme}://{url.netloc.removesuffix(':443' if url.scheme == 'https' else ':80')}"
+    raise GunrackError(f'--origin: "{text}" is not a site\'s address, which looks like https://example.org')
+
+
 def url_of(listener: socket.socket) -> str:
     host, port = listener.getsockname()[:2]
     return f"ws://[{host}]:{port}" if ":" in host else f"ws://{host}:{port}"
@@ -75,8 +85,8 @@ async def serving(listener: socket.socket, settings: ServerSettings) -> AsyncIte
     links: set[Link] = set()
     # Some clients that are no web pages give the server itself as their origin. It serves no pages, so that is safe.
     port = listener.getsockname()[1]
-    origins = [None, *(Origin(f"http://{host}:{port}") for host in ("localhost", LOOPBACK, "[::1]"))]
-    server = await loop.create_server(lambda: Link(lobby, links, origins), sock=listener)
+    own = [f"http://{host}:{port}" for host in ("localhost", LOOPBACK, "[::1]")]
+    server = await loop.create_server(lambda: Link(lobby, links, own, settings.origins), sock=listener)
     try:
         yield lobby
     finally:
@@ -91,7 +101,9 @@ async def serving(listener: socket.socket, settings: ServerSettings) -> AsyncIte
 class Link(asyncio.BufferedProtocol):
     """One client's WebSocket, and the lobby's `Peer` for it."""
 
-    def __init__(self, lobby: Lobby, links: set["Link"], origins: list[Origin | None]) -> None:
+    def __init__(self, lobby: Lobby, links: set["Link"], own_origins: list[str], pages: tuple[str, ...]) -> None:
+        self._pages, self.is_web_page = pages, False
+        origins = [None, *map(Origin, (*own_origins, *pages))]
         self._lobby, self._links, self._loop = lobby, links, asyncio.get_running_loop()
         self._websocket = ServerProtocol(origins=origins, max_size=MAX_MESSAGE_BYTES, logger=_quiet)
         self._buffer = memoryview(bytearray(2**16))
@@ -133,6 +145,7 @@ class Link(asyncio.BufferedProtocol):
                 if websocket.state is not State.OPEN:
                     break
                 self._cutoff.cancel()
+                self.is_web_page = websocket.origin in self._pages
                 self._lobby.connect(self)
         if not self._closing and (fault := websocket.handshake_exc or websocket.parser_exc):
             log.warning("dropped the client at %s:%d: %s", self.host, self.port, fault)

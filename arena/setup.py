@@ -26,7 +26,7 @@ class Pose(NamedTuple):
 
 
 def fewest_tanks(setup: GameSetup) -> int:
-    return max(2, setup.min_number_of_participants)
+    return max(1, setup.min_number_of_participants)
 
 
 def check_game(setup: GameSetup, tank_count: int) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Hashable, Sequence
 from dataclasses import dataclass
-from typing import Annotated, Generic, TypeVar
+from typing import Annotated, Any, Generic, TypeVar
 
 from pydantic import Field, Json, ValidationError
 from pydantic_core import to_json
@@ -33,7 +33,7 @@ def members_of(entrant: One | Team[One]) -> tuple[One, ...]:
     return entrant.members if isinstance(entrant, Team) else (entrant,)
 
 
-def each_member(entrant: One | Team[One], convert: Callable[[One], Other]) -> Other | Team[Other]:
+def each_member(entrant: One | Team[One], convert: Callable[[Any], Other]) -> Other | Team[Other]:
     """The same entrant, with every tank converted."""
     if isinstance(entrant, Team):
         return Team(entrant.name, tuple(map(convert, entrant.members)), entrant.version)

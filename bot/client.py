@@ -3,8 +3,9 @@
 import asyncio
 import contextlib
 import logging
+import os
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -51,12 +52,19 @@ async def play(
     seed: int = 0,
     games: int | None = None,
     on_game: Callable[[GameReport], None] | None = None,
+    variables: Mapping[str, str] = os.environ,
 ) -> list[GameReport]:
-    """Play so many games, or until the server closes. `seed` is the player's, for its recordings."""
-    identity = booted_identity(player.name)
+    """Play so many games, or until the server closes. `seed` is the player's, for its recordings.
+
+    `variables` may name the bot and its team, as the official booter's do.
+    """
+    identity = booted_identity(player.name, variables)
+    identity.is_droid = getattr(player, "is_droid", False)
     session = Session(player, seed, record_dir, on_game)
     async with greeted(url) as (socket, hello):
-        handshake = BotHandshake(**dict(identity), session_id=hello.session_id, secret=secret)
+        handshake = BotHandshake(
+            **dict(identity), session_id=hello.session_id, secret=secret, team_message_batch_version=1
+        )
         arrived = asyncio.Event()
         reader = asyncio.create_task(_read(socket, session, arrived))
         try:
@@ -72,7 +80,8 @@ async def play(
             session.record(sent=False)
             session.end_game()
     if socket.close_code == CloseCode.POLICY_VIOLATION:
-        raise GunrackError(f"{url}: the server refused the bot ({socket.close_reason}); check SERVER_SECRET")
+        advice = "" if session.reports else "; check SERVER_SECRET"
+        raise GunrackError(f"{url}: the server refused the bot ({socket.close_reason}){advice}")
     return session.reports
 
 

@@ -3,7 +3,9 @@
 import contextlib
 import functools
 import math
+import statistics
 import sys
+from collections import Counter
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -27,6 +29,7 @@ from .common import (
 
 if TYPE_CHECKING:
     from ..arena.battle import BattleResult
+    from ..arena.result import PlayerResult
     from ..bot.report import GameReport
 
 DEFAULT_BOTS = ["default", "linear"]
@@ -41,7 +44,12 @@ def battle(
     ] = None,
     rounds: Annotated[int, typer.Option(min=1)] = 10,
     seed: SeedOption = 0,
-    size: Annotated[str, typer.Option(metavar="WxH", help="The arena's size.")] = "800x600",
+    game: Annotated[
+        str | None, typer.Option(metavar="FORMAT", help="1v1, melee or twinduel. Without it, any bots and teams.")
+    ] = None,
+    size: Annotated[
+        str | None, typer.Option(metavar="WxH", help="The arena's size. Default: the format's, or 800x600.")
+    ] = None,
     turn_timeout: Annotated[
         float | None,
         typer.Option(
@@ -68,8 +76,11 @@ def battle(
     With no arguments, default fights linear on the embedded server.
     """
     from ..arena.battle import choose_server, run_battle
+    from ..arena.formats import find_format, parse_size
     from ..arena.processes import long_running
-    from ..lab.contenders import contender, report_of
+    from ..arena.teams import members_of
+    from ..lab.contenders import contenders, report_of
+    from ..lab.roster import OurBot, bots_in, find_bot
     from ..royale.messages import GameSetup
 
     if tps == 0:
@@ -77,35 +88,34 @@ def battle(
     if turn_timeout and math.isnan(turn_timeout):
         raise GunrackError("--turn-timeout must be a number")
     venue = choose_server(server, server_jar, controller_secret, bot_secret)
-    texts = [*(bots or ()), *DEFAULT_BOTS[len(bots or ()) :]]
-    folder = None if no_record else record
-    # The same bot twice would otherwise make the same random choices twice.
-    contenders = [
-        contender(text, overrides, seed + texts[:place].count(text), folder) for place, text in enumerate(texts)
-    ]
-    if overrides and not any(bot.reports and bot.name.startswith("gunrack") for bot in contenders):
+    format_, sides = find_format(game) if game is not None else None, parse_size(size) if size is not None else None
+    texts = [each for text in bots or () for each in bots_in(text)]
+    lineup = [find_bot(text, overrides) for text in (*texts, *DEFAULT_BOTS[len(texts) :])]
+    if overrides and not any(isinstance(tank, OurBot) for bot in lineup for tank in members_of(bot)):
         raise GunrackError("--set changes gunrack's own bot, which is not in this battle")
-    repeatable = venue is None and all(bot.reports for bot in contenders)
+    folder = None if no_record else record
+    entrants = contenders(format_.lineup(lineup) if format_ else lineup, overrides, seed, folder)
+    tanks: list[Any] = [tank for entrant in entrants for tank in members_of(entrant)]
+    repeatable = venue is None and all(tank.reports for tank in tanks)
     turn_timeout = turn_timeout or (PATIENT_TURN_TIMEOUT_MS if repeatable else USUAL_TURN_TIMEOUT_MS)
-    width, height = _arena_size(size)
-    setup = GameSetup(
-        arena_width=width,
-        arena_height=height,
-        number_of_rounds=rounds,
-        turn_timeout=round(turn_timeout * 1000),
-        ready_timeout=READY_TIMEOUT_US,
-    )
+    setup = format_.setup() if format_ else GameSetup()
+    setup.arena_width, setup.arena_height = sides or (setup.arena_width, setup.arena_height)
+    setup.number_of_rounds, setup.turn_timeout = rounds, round(turn_timeout * 1000)
+    setup.ready_timeout = READY_TIMEOUT_US
 
     try:
         with _round_counter(rounds) as on_progress:
             result = long_running(
-                run_battle(contenders, setup, seed, venue, folder, tps=tps, on_progress=on_progress, on_output=note)
+                run_battle(entrants, setup, seed, venue, folder, tps=tps, on_progress=on_progress, on_output=note)
             )
     except KeyboardInterrupt:
         note("stopped")
         sys.exit(130)
 
-    reports = [report_of(bot, output) for bot, output in zip(contenders, result.outputs, strict=True)]
+    reports = [
+        [report_of(tanks[place], output) for place, output in zip(places, outputs, strict=True)]
+        for places, outputs in zip(result.places, result.outputs, strict=True)
+    ]
     document = _document(result, reports)
     for bot in document["bots"]:
         if bot["left"]:
@@ -126,47 +136,60 @@ def _round_counter(rounds: int) -> Iterator[Callable[[int], None]]:
         yield lambda rounds_played: bar()(min(rounds_played, 1))
 
 
-def _arena_size(text: str) -> tuple[int, int]:
-    try:
-        width, height = map(int, text.lower().split("x"))
-    except ValueError:
-        raise GunrackError(f'--size: "{text}" is not a size, which looks like 800x600') from None
-    return width, height
+def _document(result: "BattleResult", reports: "list[list[GameReport | None]]") -> dict[str, Any]:
+    from ..royale.names import distinct_names
 
-
-def _document(result: "BattleResult", reports: "list[GameReport | None]") -> dict[str, Any]:
-    """What only a bot itself can know is null for an outside bot. The embedded server counts its skipped turns."""
-    names = [player.name for player in result.players]
-    bots = []
-    for place, (player, report) in enumerate(zip(result.players, reports, strict=True)):
-        namesakes = names[:place].count(player.name)
-        own: dict[str, Any] = {"skipped": result.skipped[place], "faults": None, "think_us": None, "guns": {}}
-        bots.append(
-            {
-                "name": f"{player.name} ({namesakes + 1})" if namesakes else player.name,
-                "score": player.score,
-                "share": round(player.share, 2),
-                "rounds_won": player.rounds_won,
-                "rounds_survived": player.rounds_survived,
-                "shots": player.shots,
-                "hits": player.hits,
-                "hit_rate": round(player.hit_rate, 2),
-                "left": result.left[place],
-                **(report.model_dump(include=set(own)) if report else own),
-                "results": player.results.model_dump(by_alias=False, exclude={"id", "name", "version", "is_team"}),
-            }
-        )
+    names = distinct_names([player.name for player in result.players])
+    entrants = zip(names, result.players, reports, result.left, result.skipped, strict=True)
     return {
         "rounds": result.rounds,
         "turns": result.turns,
         "turns_per_s": round(result.turns / result.seconds),
-        "recordings": [str(report.recording) for report in reports if report and report.recording],
+        "recordings": [str(report.recording) for own in reports for report in own if report and report.recording],
         "battle_recording": result.recording and str(result.recording),
-        "bots": bots,
+        "bots": [_entry(*entrant) for entrant in entrants],
+    }
+
+
+def _entry(
+    name: str, player: "PlayerResult", reports: "list[GameReport | None]", left: bool, skipped: int | None
+) -> dict[str, Any]:
+    """What only a bot itself can know is null for an outside bot. The embedded server counts its skipped turns."""
+    player, known = player.shield_apart(reports), [report for report in reports if report]
+    think_us: dict[str, float] | None = None
+    guns: dict[str, Counter[str]] = {}
+    if known:
+        times = [report.think_us for report in known]
+        think_us = {
+            "mean": round(statistics.fmean(time.mean for time in times), 1),
+            "p99": max(time.p99 for time in times),
+            "max": max(time.max for time in times),
+        }
+    for report in known:
+        for gun, tally in report.guns.items():
+            guns.setdefault(gun, Counter()).update(tally.model_dump())
+    return {
+        "name": name,
+        "tanks": len(reports),
+        "score": player.score,
+        "share": round(player.share, 2),
+        "rounds_won": player.rounds_won,
+        "rounds_survived": player.rounds_survived,
+        "shots": player.shots,
+        "hits": player.hits,
+        "hit_rate": round(player.hit_rate, 2),
+        "shield_shots": player.shield_shots if known else None,
+        "left": left,
+        "skipped": sum(report.skipped for report in known) if all(reports) else skipped,
+        "faults": sum(report.faults for report in known) if known else None,
+        "think_us": think_us,
+        "guns": guns,
+        "results": player.results.model_dump(by_alias=False, exclude={"id", "name", "version", "is_team"}),
     }
 
 
 def _print_tables(document: dict[str, Any]) -> None:
+    shielded = any(bot["shield_shots"] for bot in document["bots"])
     rows = [
         (
             bot["name"],
@@ -174,13 +197,25 @@ def _print_tables(document: dict[str, Any]) -> None:
             f"{bot['share']:.1f}",
             bot["rounds_won"],
             bot["shots"],
-            f"{bot['hit_rate']:.1f}",
+            f"{bot['hit_rate']:.1f}" if bot["shots"] else "-",
+            *(["-" if bot["shield_shots"] is None else bot["shield_shots"]] if shielded else ()),
             "-" if bot["skipped"] is None else bot["skipped"],
             *((bot["faults"], f"{bot['think_us']['mean']:.0f}") if bot["think_us"] else ("-", "-")),
         )
         for bot in document["bots"]
     ]
-    columns = "bot", "score", "share %", "wins", "shots", "hits %", "skipped", "faults", "us/turn"
+    columns = (
+        "bot",
+        "score",
+        "share %",
+        "wins",
+        "shots",
+        "hits %",
+        *["shield"] * shielded,
+        "skipped",
+        "faults",
+        "us/turn",
+    )
     print_table(columns, rows, "{rounds} rounds, {turns} turns, {turns_per_s} turns/s".format(**document))
     for bot in document["bots"]:
         guns = [

@@ -1,9 +1,17 @@
 """`gunrack play`."""
 
+import contextlib
+import logging
+import os
+import queue
+import threading
+from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from ..royale.errors import GunrackError
 from .common import (
     OWN_BOT_HELP,
     RECORDINGS,
@@ -19,6 +27,8 @@ from .common import (
 
 if TYPE_CHECKING:
     from ..bot.report import GameReport
+
+STOPPED_PATIENCE_S = 2.0
 
 
 def play(
@@ -40,12 +50,14 @@ def play(
 
     player = find_in_process_bot(bot, overrides).player(seed)
     reports: list[GameReport] = []
+    printer = _Printer()
 
     def on_game(report: "GameReport") -> None:
         reports.append(report)
         if not as_json:
-            _print_report(len(reports), report)
+            printer.later(partial(_print_report, len(reports), report))
 
+    patience_s = None
     try:
         run(
             player,
@@ -57,9 +69,44 @@ def play(
             on_game=on_game,
         )
     except KeyboardInterrupt:
-        note("stopped")
+        patience_s = STOPPED_PATIENCE_S
+        printer.later(partial(note, "stopped"))
+    except GunrackError:
+        printer.finish(STOPPED_PATIENCE_S, status=1)
+        raise
     if as_json:
-        print_json({"name": player.name, "games": [report.model_dump(mode="json") for report in reports]})
+        games_played = [report.model_dump(mode="json") for report in reports]
+        printer.later(partial(print_json, {"name": player.name, "games": games_played}))
+    printer.finish(patience_s, status=0)
+
+
+class _Printer(logging.Handler):
+    """Prints reports and gunrack's log from a thread of its own: a pipe that nobody reads must not stop the bot."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._jobs: queue.SimpleQueue[Callable[[], object] | None] = queue.SimpleQueue()
+        self.later = self._jobs.put
+        self._logger = logging.getLogger("gunrack")
+        self._handlers, self._logger.handlers = self._logger.handlers, [self]
+        self._thread = threading.Thread(target=self._work, daemon=True)
+        self._thread.start()
+
+    def emit(self, record: logging.LogRecord) -> None:
+        for handler in self._handlers:
+            self.later(partial(handler.emit, record))
+
+    def finish(self, patience_s: float | None, status: int) -> None:
+        self._logger.handlers = self._handlers
+        self._jobs.put(None)
+        self._thread.join(patience_s)
+        if self._thread.is_alive():
+            os._exit(status)  # Python would wait for the same pipe as it ends
+
+    def _work(self) -> None:
+        while job := self._jobs.get():
+            with contextlib.suppress(OSError, SystemExit):  # a closed pipe, at which rich exits
+                job()
 
 
 def _print_report(number: int, report: "GameReport") -> None:

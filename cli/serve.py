@@ -14,7 +14,11 @@ def serve(
     controller_secret: Annotated[
         str | None, typer.Option(envvar="CONTROLLER_SECRET", help="What controllers and observers must give.")
     ] = None,
-    tps: Annotated[int, typer.Option(min=-1, max=1_000_000, help="Turns a second: -1 is no limit, 0 is paused.")] = -1,
+    tps: Annotated[int, typer.Option(min=-1, max=1_000_000, help="Turns a second: -1 is no limit, 0 is paused.")] = 30,
+    origins: Annotated[
+        list[str] | None,
+        typer.Option("--origin", metavar="URL", help="Let web pages of this site join as observers. May be repeated."),
+    ] = None,
     seed: Annotated[int | None, typer.Option(help="Of every game's starting positions; else a new one each.")] = None,
 ) -> None:
     """Run the embedded server, for any bot, observer or controller."""
@@ -22,9 +26,9 @@ def serve(
 
     from ..arena.lobby import ServerSettings
     from ..arena.processes import long_running
-    from ..arena.server import listen, serving, url_of, warm_up_engine
+    from ..arena.server import listen, parse_origin, serving, url_of, warm_up_engine
 
-    settings = ServerSettings(seed, tps, bot_secret, controller_secret)
+    settings = ServerSettings(seed, tps, bot_secret, controller_secret, tuple(map(parse_origin, origins or ())))
 
     async def serve_forever() -> None:
         listener = listen(host, port, settings)

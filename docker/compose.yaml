@@ -4,9 +4,8 @@
 #   docker compose up                                                    server and bots, for a GUI at ws://localhost:7654
 name: gunrack
 
+# No `image`: Compose refuses to build one name for several services. Their images share every layer.
 x-gunrack: &gunrack
-  image: gunrack
-  pull_policy: never
   build:
     context: ..
     dockerfile: docker/Dockerfile

@@ -7,7 +7,7 @@ import os
 import sys
 
 from gunrack.arena.controller import controlling
-from gunrack.arena.entrants import JOIN_PATIENCE_S
+from gunrack.arena.joining import JOIN_PATIENCE_S
 from gunrack.cli.common import RECORDINGS, print_table
 from gunrack.royale.control import UNLIMITED_TPS
 from gunrack.royale.errors import GunrackError

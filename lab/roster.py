@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from ..arena import booter, classic
@@ -27,6 +27,8 @@ class OurBot:
     name: str
     """On a server. It begins with `gunrack`."""
     settings: BotSettings
+    text: str = field(default="default", compare=False)
+    """As it was typed."""
 
     def player(self, seed: int) -> Player:
         return Brain(self.settings, seed, self.name)
@@ -91,10 +93,10 @@ def find_bot(text: str, overrides: Sequence[str] | None = None, other_names: Ite
         return _typed_team(text, overrides)
     if word.startswith(ONLY):
         settings = load_settings(text, overrides)
-        return OurBot(our_name(ONLY + settings.policy.gun), settings)
+        return OurBot(our_name(ONLY + settings.policy.gun), settings, text)
     if word in preset_names() or is_toml_file(text):
         label = Path(text).stem if is_toml_file(text) else word
-        return OurBot(our_name("" if label == "default" else label), load_settings(text, overrides))
+        return OurBot(our_name("" if label == "default" else label), load_settings(text, overrides), text)
     from ..sparring.catalog import SPARRING
 
     if word in SPARRING:

@@ -33,6 +33,11 @@ class GameSetup(Wire):
     is_ready_timeout_locked: bool = False
 
 
+class Features(Wire):
+    debug_mode: bool = False
+    breakpoint_mode: bool = False
+
+
 class ServerHandshake(Wire):
     type: Literal["ServerHandshake"] = "ServerHandshake"
     session_id: str
@@ -41,6 +46,8 @@ class ServerHandshake(Wire):
     version: str = ""
     game_types: list[str] = []
     game_setup: GameSetup | None = None
+    behavior_version: int | None = None
+    features: Features | None = None
 
 
 class BotIdentity(Wire):
@@ -63,12 +70,21 @@ class BotHandshake(BotIdentity):
     type: Literal["BotHandshake"] = "BotHandshake"
     session_id: str
     secret: str | None = Field(None, repr=False)
+    team_member_name: str | None = None
+    team_message_batch_version: int | None = None
+
+
+class BotName(Wire):
+    bot_id: int
+    name: str
 
 
 class GameStartedEventForBot(Wire):
     type: Literal["GameStartedEventForBot"] = "GameStartedEventForBot"
     my_id: int
     teammate_ids: list[int] = []
+    bot_names: list[BotName] | None = None
+    """Its own and its teammates'."""
     game_setup: GameSetup
 
 

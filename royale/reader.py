@@ -18,6 +18,7 @@ from .messages import (
     SkippedTurnEvent,
     TickEventForBot,
 )
+from .names import distinct_names
 from .observer import (
     GameAbortedEvent,
     GameEndedEventForObserver,
@@ -70,6 +71,10 @@ def find_recordings(paths: Iterable[Path]) -> list[Path]:
     return list(found.values())
 
 
+def _folded(name: str) -> str:
+    return " ".join(name.replace("(", " (").replace("#", " #").casefold().split())
+
+
 class Recording:
     """Making one reads only the first lines. Iterating streams the ticks and results, and checks them on the way."""
 
@@ -79,7 +84,12 @@ class Recording:
         self.header: Header | None = None
         """Of a bot's own recording; an observer's has none."""
         self.names: dict[int, str] = {}
-        """Each tank's name by its id, in an observer's recording. Namesakes have their id added."""
+        """Each tank's name by its id, in an observer's recording. The second `Walls` is `Walls (2)`."""
+        self.teams: dict[int, int] = {}
+        """The team's id of each tank that has a team, in an observer's recording."""
+        self.team_names: dict[int, str] = {}
+        """By the team's id."""
+        self._own_names: dict[int, str] = {}
         self.notes: list[str] = []
         """What the file lacks. Complete after a whole pass."""
         self._lines = Lines(path)
@@ -93,6 +103,10 @@ class Recording:
         elif type(first) is GameStartedEventForObserver:
             self.setup = first.game_setup
             self._name({tank.id: tank.name for tank in first.participants})
+            members = [(tank, tank.team_id) for tank in first.participants if tank.team_id is not None]
+            self.teams = {tank.id: team for tank, team in members}
+            team_names = {team: tank.team_name or f"team {team}" for tank, team in members}
+            self.team_names = dict(zip(team_names, distinct_names(list(team_names.values())), strict=True))
         else:
             self._begin_late(arena)
         if not is_playable(self.setup):
@@ -104,6 +118,23 @@ class Recording:
     @property
     def bytes_read(self) -> int:
         return self._lines.bytes_read
+
+    def tanks_named(self, text: str) -> list[int]:
+        """The ids that a typed name stands for, in any letter case. An unknown name is an error.
+
+        `Walls` is every tank of that name, `Walls (1)` the first, `Walls #7` that with id 7, and a team is its members.
+        """
+        wanted, found = _folded(text), []
+        for id_, label in self.names.items():
+            name = self._own_names[id_]
+            spellings = [label, name, f"{label} (1)", f"{name} #{id_}"]
+            if id_ in self.teams:
+                spellings.append(self.team_names[self.teams[id_]])
+            if wanted in map(_folded, spellings):
+                found.append(id_)
+        if not found:
+            raise GunrackError(f'{self.path}, line 1: unknown target "{text}"; it has {", ".join(self.names.values())}')
+        return found
 
     def __iter__(self) -> Iterator[Wire]:
         """Every known message after the first line: a tick is a `TickEventForObserver`, or a bot's own `Turn`."""
@@ -155,8 +186,8 @@ class Recording:
         )
 
     def _name(self, names: dict[int, str]) -> None:
-        taken = list(names.values())
-        self.names = {id_: f"{name} #{id_}" if taken.count(name) > 1 else name for id_, name in sorted(names.items())}
+        self._own_names = names
+        self.names = dict(sorted(zip(names, distinct_names(list(names.values())), strict=True)))
 
     def _note(self, note: str) -> None:
         if note not in self.notes:

@@ -1,5 +1,6 @@
 """Writes a recording from a thread of its own, so that no disk can delay a turn."""
 
+import contextlib
 import gzip
 import logging
 import queue
@@ -60,14 +61,24 @@ class Recorder:
             self._fail("the disk does not answer")
 
     def _write_batches(self) -> None:
+        """The file is made only for its first batch, and goes again if that cannot be written: none is left empty."""
+        if not (lines := self._batches.get()):
+            return
+        worthless = False
         try:
             self.path.parent.mkdir(parents=True, exist_ok=True)
             with self._create() as file:
-                while lines := self._batches.get():
+                worthless = True
+                while lines:
                     file.write("\n".join(lines) + "\n")
                     file.flush()
+                    worthless = False
+                    lines = self._batches.get()
         except OSError as error:
             self._fail(error.strerror or str(error))
+            if worthless:
+                with contextlib.suppress(OSError):
+                    self.path.unlink()
 
     def _create(self) -> TextIO:
         if self.path.suffix == ".gz":

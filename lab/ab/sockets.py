@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from ...arena.battle import run_battle
 from ...arena.entrants import Contender, Guest
 from ...arena.match import MatchResult
-from ...bot.client import play
 from ...bot.report import GameReport
 from ...royale.errors import GunrackError
 from ...royale.messages import GameSetup
 from ...royale.player import Player
+from ..contenders import guest
 from ..roster import OutsideBot
 from .experiment import Fixture
 
@@ -20,7 +20,9 @@ MOST_SKIPPED_SHARE = 0.01
 def play_over_sockets(fixture: Fixture, sides: Sequence[Player | OutsideBot], setup: GameSetup) -> MatchResult:
     """Raises `GunrackError` unless both bots played the whole battle."""
     result = asyncio.run(run_battle(list(map(entrant, sides)), setup, fixture.seed, fixture.venue.server))
-    for player, left, skipped, output in zip(result.players, result.left, result.skipped, result.outputs, strict=True):
+    for player, left, skipped, (output,) in zip(
+        result.players, result.left, result.skipped, result.outputs, strict=True
+    ):
         if isinstance(output, GameReport):
             skipped = output.skipped
             if output.faults:
@@ -37,8 +39,4 @@ def play_over_sockets(fixture: Fixture, sides: Sequence[Player | OutsideBot], se
 def entrant(side: Player | OutsideBot) -> Contender | Guest:
     if isinstance(side, OutsideBot):
         return side.contender()
-
-    async def join(url: str, secret: str | None) -> GameReport | None:
-        return next(iter(await play(side, url, secret, games=1)), None)
-
-    return Guest(side.name, join)
+    return guest(side)

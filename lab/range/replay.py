@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from ...guns.armoury import Armoury
 from ...guns.rack import Rack
 from ...guns.settings import GunnerySettings
-from ...royale.errors import GunrackError
 from ...royale.events import Wire
 from ...royale.messages import TickEventForBot
 from ...royale.observer import BotStateWithId, TickEventForObserver
@@ -35,15 +34,7 @@ def find_targets(recording: Recording, name: str | None) -> list[int]:
     """The ids of the tanks called `name` in any letter case, or of all. A bot's own recording names none."""
     if name is None or recording.header:
         return list(recording.names)
-    found = [
-        id_
-        for id_, label in recording.names.items()
-        if name.casefold() in (label.casefold(), label.removesuffix(f" #{id_}").casefold())
-    ]
-    if not found:
-        names = ", ".join(recording.names.values())
-        raise GunrackError(f'{recording.path}, line 1: unknown target "{name}"; it has {names}')
-    return found
+    return recording.tanks_named(name)
 
 
 class Replay:

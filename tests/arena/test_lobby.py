@@ -52,8 +52,6 @@ def test_a_bots_secret_is_not_shown_to_observers():
 @pytest.mark.parametrize(
     ("fields", "cause"),
     [
-        ({"isDroid": True}, "no teams or droids"),
-        ({"teamId": 1}, "no teams or droids"),
         ({"sessionId": "another"}, "session id"),
         ({"name": None}, "name"),
         ({"description": "x" * 20_000}, "handshake may have"),
@@ -274,3 +272,51 @@ def test_observers_see_colours_until_changed_printing_once_and_drawings_when_ena
     assert (first["bodyColor"], first["stdOut"], first.get("debugGraphics")) == ("#123456", "hello", None)
     assert (second["bodyColor"], second.get("stdOut"), second["debugGraphics"]) == ("#123456", None, "<svg/>")
     assert [bot.tick["botState"]["isDebuggingEnabled"] for bot in (one, other)] == [True, False]
+
+
+def test_an_answer_that_came_while_the_server_was_held_up_is_not_late():
+    table = Table()
+    _, one, other = table.start()
+    table.clock.now += 60
+    answer(one, other)
+    assert (other.turn, other.got("SkippedTurnEvent")) == ((1, 2), [])
+
+
+def test_a_bot_that_times_out_turn_after_turn_is_named_once(caplog):
+    table = Table()
+    _, one, _ = table.start()
+    for _ in range(30):
+        answer(one)
+        table.clock.advance(0.03)
+    assert caplog.messages == ["Bot (bot 2) keeps answering too late: 10 turns skipped"]
+
+
+def start_teams(table, **mate):
+    controller = table.join("Controller")
+    bots = [table.join("Bot", teamId=7), table.join("Bot", teamId=7, **mate), table.join("Bot", name="Lone")]
+    table.invite(controller, bots)
+    for bot in bots:
+        bot.say("BotReady")
+    return bots
+
+
+def test_teammates_know_each_other_and_get_each_others_messages():
+    leader, droid, lone = start_teams(Table(), isDroid=True, teamMessageBatchVersion=1)
+    [start] = leader.got("GameStartedEventForBot")
+    assert (start["teammateIds"], [bot["name"] for bot in start["botNames"]]) == ([2], ["Bot 1 (1)", "Bot 1 (2)"])
+    batch = '{"messages": [{"message": "1", "messageType": "int"}]}'
+    answer(leader, turnRate=1)
+    answer(leader, teamMessages=[{"message": batch, "messageType": "team-message-batch-v1", "receiverId": None}])
+    answer(droid, lone)
+    assert [(event["senderId"], event["message"]) for event in droid.tick["events"]] == [(1, batch)]
+    assert (droid.tick["botState"]["energy"], lone.tick["events"]) == (120, [])
+
+
+@pytest.mark.parametrize(
+    ("message", "cause"),
+    [({"receiverId": 3}, "not a teammate"), ({"messageType": "team-message-batch-v1"}, "does not support")],
+)
+def test_a_team_message_that_breaks_the_rules_drops_its_sender(message, cause):
+    leader, _, _ = start_teams(Table())
+    answer(leader, teamMessages=[{"message": "1", "messageType": "int"} | message])
+    assert cause in leader.refusal

@@ -13,6 +13,8 @@ from pathlib import Path
 
 import psutil
 import pytest
+from websockets.exceptions import ConnectionClosed, InvalidStatus
+from websockets.sync.client import connect
 
 SUPPORT = Path(__file__).parents[1] / "support"
 GUNRACK = [sys.executable, "-m", "gunrack"]
@@ -101,6 +103,7 @@ def test_a_bot_on_the_official_api_boots_from_its_folder_and_wins_on_gunrack_ser
     ("arguments", "cause"),
     [
         (["--size=big"], "looks like 800x600"),
+        (["--game=melee", "cmd:a", "cmd:b"], "takes at least 3 bots"),
         (["--size=800x9000", "cmd:a", "cmd:b"], "arena height must be from 400 to 5000"),
         (["--server=nonsense", "cmd:a", "cmd:b"], "is not a server's URL"),
         (["--server-jar=none.jar"], "no such file"),
@@ -133,3 +136,25 @@ def test_an_interrupted_battle_leaves_no_process_and_a_readable_recording(tmp_pa
             assert member.status() == psutil.STATUS_ZOMBIE
     [recording] = tmp_path.iterdir()
     assert json.loads(gzip.decompress(recording.read_bytes()).splitlines()[-1])["type"].endswith("ForObserver")
+
+
+def test_a_twin_duel_has_one_entry_for_each_team_and_doubles_a_lone_bot(tmp_path):
+    result, _ = battle_json(tmp_path, "--game=TwinDuel", "--no-record", f"team:linear+{plain(0)}", plain(1))
+    assert [(bot["name"], bot["tanks"]) for bot in result["bots"]] == [("team 1", 2), ("team 2", 2)]
+    assert [bot["faults"] for bot in result["bots"]] == [0, None]
+    assert sum(bot["share"] for bot in result["bots"]) == pytest.approx(100, abs=0.02)
+
+
+def test_serve_admits_pages_of_a_named_site_as_observers_only():
+    def greet(url, origin, role):
+        with connect(url, origin=origin, proxy=None) as socket:
+            session = json.loads(socket.recv())["sessionId"]
+            socket.send(json.dumps({"type": f"{role}Handshake", "sessionId": session, "name": "page", "version": "1"}))
+            return json.loads(socket.recv())["type"]
+
+    with served("--origin=HTTP://127.0.0.1:80/viewer/") as url:
+        assert greet(url, "http://127.0.0.1", "Observer") == "BotListUpdate"
+        with pytest.raises(ConnectionClosed, match="only be an observer"):
+            greet(url, "http://127.0.0.1", "Controller")
+        with pytest.raises(InvalidStatus, match="403"):
+            greet(url, "http://127.0.0.1:81", "Observer")

@@ -1,4 +1,5 @@
 import asyncio
+import contextlib
 import json
 import os
 import socket
@@ -52,6 +53,33 @@ async def test_a_bot_told_to_stop_finishes_its_recording_and_reports(tmp_path):
     assert (bot.returncode, game["finished"], game["turns"]) == (0, False, 40)
     assert game["think_us"]["max"] >= game["think_us"]["mean"] > 0
     assert len((tmp_path / game["recording"]).read_text().splitlines()) == 41
+
+
+@pytest.mark.skipif(os.name == "nt", reason="fills a POSIX pipe")
+async def test_a_full_pipe_for_its_output_stops_no_game(tmp_path):
+    unread, pipe = os.pipe()
+    os.set_blocking(pipe, False)
+    with contextlib.suppress(BlockingIOError):
+        while True:
+            os.write(pipe, b"x" * 512)
+    os.set_blocking(pipe, True)
+    played = asyncio.Event()
+
+    async def script(socket, handshake):
+        for _ in range(2):
+            await lockstep(socket, game_texts())
+        played.set()
+        await socket.wait_closed()
+
+    async with scripted_server(script) as url:
+        command = [*GUNRACK, "play", "linear", "--server", url]
+        bot = await asyncio.create_subprocess_exec(*command, cwd=tmp_path, stdout=pipe, stderr=pipe)
+        try:
+            await asyncio.wait_for(played.wait(), 300)
+        finally:
+            bot.terminate()
+            assert await bot.wait() == 0
+    os.close(unread), os.close(pipe)
 
 
 def test_no_server_is_one_line_and_a_failure_before_anything_compiles(tmp_path):

@@ -1,7 +1,11 @@
 import errno
 import io
+import subprocess
+import sys
 import threading
 from pathlib import Path
+
+import pytest
 
 from gunrack.royale import recorder
 from gunrack.royale.recorder import Recorder, recording_path
@@ -56,5 +60,20 @@ def test_a_blocked_sink_holds_up_no_write_and_takes_bounded_memory(tmp_path, mon
     waiting = writer._batches.qsize()
     writer.close()
     unblocked.set()
-    assert waiting == recorder.MAX_WAITING_BATCHES
+    assert recorder.MAX_WAITING_BATCHES - waiting in (0, 1)  # the writer holds one
     assert "cannot keep up" in caplog.text
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a limit on the size of files")
+@pytest.mark.parametrize("name", ["a.jsonl", "a.battle.gz"])
+def test_a_full_disk_leaves_no_empty_recording(tmp_path, name):
+    script = f"""
+import pathlib, resource
+from gunrack.royale.recorder import Recorder
+resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0))
+writer = Recorder(pathlib.Path({str(tmp_path / name)!r}))
+writer.write("{{}}")
+writer.close()
+"""
+    assert "recording stopped" in subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stderr
+    assert not list(tmp_path.iterdir())

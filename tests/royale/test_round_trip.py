@@ -26,7 +26,7 @@ bullets = wire(BulletState, bullet_id=ids, owner_id=ids, power=powers, color=st.
 events = st.one_of(
     wire(ScannedBotEvent, turn_number=st.just(1), scanned_by_bot_id=ids, scanned_bot_id=ids, **tank),
     wire(BulletFiredEvent, turn_number=st.just(1), bullet=bullets),
-    st.just(Unknown(type="TeamMessageEvent")),
+    st.just(Unknown(type="EventOfALaterServer")),
 )
 states = wire(
     BotState, gun_direction=angles, radar_direction=angles, gun_heat=st.floats(0, 3), enemy_count=ids, **tank, **rates

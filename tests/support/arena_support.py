@@ -72,6 +72,7 @@ class FakeClock:
 
 class FakePeer:
     host = "127.0.0.1"
+    is_web_page = False
 
     def __init__(self, lobby, port):
         self.lobby, self.port, self.inbox, self.refusal = lobby, port, [], None

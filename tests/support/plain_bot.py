@@ -12,14 +12,16 @@ if __name__ == "__main__":
         for message in map(json.loads, server):
             if message["type"] == "ServerHandshake":
                 hello = {
-                    "name": "Plain",
+                    "name": os.environ.get("BOT_NAME", "Plain"),
                     "version": "1",
                     "authors": ["test"],
                     "secret": os.environ.get("SERVER_SECRET"),
                 }
                 hello |= {"countryCodes": [], "gameTypes": [], "isDroid": False, "sessionId": message["sessionId"]}
+                if team := os.environ.get("TEAM_ID"):
+                    hello |= {"teamId": int(team), "teamName": os.environ["TEAM_NAME"], "teamVersion": "1"}
                 server.send(json.dumps({"type": "BotHandshake", **hello}))
-            elif message["type"] == "GameStartedEventForBot":
+            elif message["type"] == "GameStartedEventForBot" and "UNREADY" not in os.environ:
                 server.send('{"type": "BotReady"}')
             elif message["type"] == "TickEventForBot":
                 if (turns_left := turns_left - 1) == 0:

@@ -155,5 +155,5 @@ def test_namesakes_are_both_targets_and_an_unknown_target_lists_those_there_are(
     lines = scripted_lines({"Twin": [Tank(100, 100)], "Other": [Tank(200, 100)]})
     recording = Recording(save(tmp_path / "twins", [line.replace("Other", "Twin") for line in lines]))
     assert (find_targets(recording, "twin"), find_targets(recording, "twin #2")) == ([1, 2], [2])
-    with pytest.raises(GunrackError, match=r'twins, line 1: unknown target "Tin".* Twin #1, Twin #2'):
+    with pytest.raises(GunrackError, match=r'twins, line 1: unknown target "Tin".* Twin, Twin \(2\)'):
         find_targets(recording, "Tin")
