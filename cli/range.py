@@ -16,6 +16,7 @@ from .replaying import (
     WorkersOption,
     check_page,
     describe_run,
+    fail_if_benched,
     parse_arena,
     parse_guns,
 )
@@ -64,10 +65,7 @@ def range_(
         run = describe_run(["range", *files], jobs, target, guns, overrides, from_round, arena, seed)
         range_page(finished, run, baseline).write(html)
         note(f"wrote {html}")
-    if benched := [
-        f'gun "{name}" failed with {gun["benched"]}' for name, gun in document["guns"].items() if gun["benched"]
-    ]:
-        raise GunrackError("; ".join(benched))
+    fail_if_benched({name: gun["benched"] for name, gun in document["guns"].items()})
     if from_round > 1 and not document["ranking"]:
         raise GunrackError(f"--from-round {from_round}: these recordings have no samples from that round on")
 

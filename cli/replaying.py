@@ -1,8 +1,7 @@
 """The options of the commands that replay recordings."""
 
-import re
 import shlex
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -42,6 +41,18 @@ def check_page(html: Path | None, inputs: Iterable[Path]) -> None:
             raise GunrackError(f"--html {html}: would overwrite the recording; name another file")
 
 
+def fail_if_benched(causes: Mapping[str, str | None]) -> None:
+    if failures := [f'gun "{gun}" failed with {cause}' for gun, cause in causes.items() if cause]:
+        raise GunrackError("; ".join(failures))
+
+
+def command_line(words: Sequence[object], options: Mapping[str, str | list[str] | None]) -> str:
+    """Options that were not given are left out."""
+    given = {option: [value] if isinstance(value, str) else value or [] for option, value in options.items()}
+    pairs = [(option, value) for option, values in given.items() for value in values]
+    return shlex.join(["gunrack", *map(str, words), *(word for pair in pairs for word in pair)])
+
+
 def describe_run(
     command: Sequence[object],
     jobs: Sequence["Job"],
@@ -55,15 +66,13 @@ def describe_run(
     """What a page says of the command that made it."""
     from importlib.metadata import version
 
-    options = [("--target", target), *(("--guns", each) for each in guns or ())]
-    options += [*(("--set", each) for each in overrides or ()), ("--arena", arena)]
-    options += [
-        ("--from-round", str(from_round) if from_round > 1 else None),
-        ("--seed", None if seed is None else str(seed)),
-    ]
-    words = [*map(str, command), *(word for option in options if option[1] for word in option)]
+    options = {"--target": target, "--guns": guns, "--set": overrides, "--arena": arena}
+    options |= {
+        "--from-round": str(from_round) if from_round > 1 else None,
+        "--seed": None if seed is None else str(seed),
+    }
     return {
-        "command": shlex.join(["gunrack", *map(str, words)]),
+        "command": command_line(command, options),
         "guns": ", ".join(dict.fromkeys(gun for job in jobs for gun in job.settings.rack.guns)),
         "settings": "; ".join(
             [*(overrides or ()), "otherwise the recording's own, or the default preset's"]
@@ -82,8 +91,6 @@ def parse_guns(lists: list[str] | None) -> list[str]:
 
 
 def parse_arena(text: str | None) -> tuple[int, int] | None:
-    if text is None:
-        return None
-    if not (sides := re.fullmatch(r"(\d{1,9})x(\d{1,9})", text.strip().lower())):
-        raise GunrackError(f'--arena "{text}": expected a width and a height, such as 800x600')
-    return int(sides[1]), int(sides[2])
+    from ..arena.formats import parse_size
+
+    return None if text is None else parse_size(text, "--arena")

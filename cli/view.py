@@ -6,9 +6,8 @@ from typing import Annotated
 import typer
 
 from ..royale.errors import GunrackError
-from ..royale.files import check_output
 from .common import note, printable, progress
-from .replaying import ArenaOption, GunsOption, parse_arena, parse_guns
+from .replaying import ArenaOption, GunsOption, check_page, command_line, fail_if_benched, parse_arena, parse_guns
 
 
 def view(
@@ -19,24 +18,27 @@ def view(
     guns: GunsOption = None,
     arena: ArenaOption = None,
 ) -> None:
-    """Watch a recording in the browser."""
+    """Watch a recording in the browser, and see why each bullet hit or missed."""
     import tempfile
     import webbrowser
 
-    from ..lab.view.page import view_page
+    from ..lab.pool import usable_cores
+    from ..lab.view.page import Viewing
     from ..royale.reader import Recording
 
-    if html:
-        check_output(html, "--html", ".html", ".htm")
+    check_page(html, [file])
     if file.is_dir():
         raise GunrackError(f"{file}: is a folder; name one recording in it")
     recording = Recording(file, parse_arena(arena))
+    viewing = Viewing(recording, parse_guns(guns), parse_arena(arena))
+    command = command_line(["view", file], {"--guns": guns, "--arena": arena})
     with progress("reading rounds", recording.setup.number_of_rounds) as update:
-        page = view_page(recording, parse_guns(guns), lambda: update(1))
+        page = viewing.page({"command": command}, usable_cores(), lambda rounds: update(rounds / len(viewing.tasks)))
     for line in recording.notes:
         note(f"note: {line}")
-    path = html or Path(tempfile.mkdtemp(prefix="gunrack-view-")) / "battle.html"
+    path = html or Path(tempfile.mkdtemp(prefix="gunrack-view-")) / "battle.html"  # the browser reads it after we end
     page.write(path)
     print(printable(str(path)))
     if not html and not webbrowser.open(path.as_uri()):
         note("found no browser to start; open that file in one")
+    fail_if_benched(viewing.benched)

@@ -7,7 +7,7 @@ A round is recognised by where its tanks were, whatever the file's name, format 
 import contextlib
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -17,8 +17,9 @@ from pydantic import TypeAdapter, ValidationError
 from ...royale.errors import GunrackError
 from ...royale.events import ScannedBotEvent
 from ...royale.lines import Lines
+from ...royale.messages import TickEventForBot
 from ...royale.observer import TickEventForObserver
-from ...royale.reader import MESSAGE, Recording, find_recordings
+from ...royale.reader import MESSAGE, SUFFIXES, Recording, find_recordings
 from ...royale.recording import Turn
 from .replay import find_targets
 
@@ -75,6 +76,35 @@ def distinct_games(
 def game_numbers(recordings: Sequence[Recording]) -> list[int]:
     """A number for each, which is the same for those that share a round."""
     return [view.game for view in _match(recordings)]
+
+
+def find_observer(own: Recording) -> Recording | None:
+    """An observer's recording beside a bot's own, that shows all that the bot saw."""
+    if not own.header:
+        return None
+    arena = own.setup.arena_width, own.setup.arena_height
+    files = [file for file in own.path.parent.iterdir() if file.name.lower().endswith(SUFFIXES) and file.is_file()]
+    written = own.path.stat().st_mtime
+    for file in sorted(files, key=lambda file: (abs(file.stat().st_mtime - written), file.name)):
+        with contextlib.suppress(GunrackError):
+            if not (other := Recording(file, arena)).header and _shows_all(other, own):
+                return other
+    return None
+
+
+def _shows_all(observer: Recording, own: Recording) -> bool:
+    truths, compared = _marked_ticks(observer), False
+    for when, tanks in _marked_ticks(own):
+        then, true = next((truth for truth in truths if truth[0] >= when), (None, {}))
+        if then != when or any(
+            id_ not in true or (tank.x, tank.y) != (true[id_].x, true[id_].y) for id_, tank in tanks.items()
+        ):
+            return False
+        mine = own.header and own.header.start.my_id
+        if tanks[mine].energy != true[mine].energy:
+            return False
+        compared = True
+    return compared
 
 
 def _is_empty(path: Path) -> bool:
@@ -151,26 +181,31 @@ def _find_round(
 
 def _read_tracks(recording: Recording) -> dict[int, Tracks]:
     rounds: dict[int, Tracks] = defaultdict(lambda: defaultdict(set))
-    for message in _marked_lines(recording.path):
-        tanks: dict[int, Any]
-        if type(message) is TickEventForObserver:
-            tick: Any = message
-            tanks = {tank.id: tank for tank in message.bot_states}
-        elif type(message) is Turn and recording.header:
-            tick = message.tick
-            tanks = {event.scanned_bot_id: event for event in tick.events if type(event) is ScannedBotEvent}
-            tanks[recording.header.start.my_id] = tick.bot_state
-        else:
-            continue
+    for when, tanks in _marked_ticks(recording):
         for id_, tank in tanks.items():
-            mark = hash((tick.round_number, tick.turn_number, tank.x, tank.y, tank.direction, tank.energy))
-            rounds[tick.round_number][id_].add(mark)
+            rounds[when[0]][id_].add(hash((*when, tank.x, tank.y, tank.direction, tank.energy)))
     return rounds
 
 
-def _marked_lines(path: Path) -> Iterator[Any]:
-    """Parsing only these makes the pass cheap. A damaged line is for the replay to report."""
-    for line in Lines(path):
-        if (turn := TURN_NUMBER.search(line)) and int(turn[1]) % TURNS_PER_MARK == 0:
-            with contextlib.suppress(ValidationError):
-                yield MESSAGE.validate_json(line)
+def _marked_ticks(recording: Recording) -> Iterator[tuple[tuple[int, int], dict[int, Any]]]:
+    """The round and turn, and each tank that is seen."""
+
+    def is_marked(line: bytes) -> bool:
+        return bool(turn := TURN_NUMBER.search(line)) and int(turn[1]) % TURNS_PER_MARK == 0
+
+    for tick in skim_ticks(recording.path, is_marked):
+        tanks: dict[int, Any] = {}
+        if isinstance(tick, TickEventForObserver):
+            tanks = {tank.id: tank for tank in tick.bot_states}
+        elif recording.header:
+            tanks = {event.scanned_bot_id: event for event in tick.events if type(event) is ScannedBotEvent}
+            tanks[recording.header.start.my_id] = tick.bot_state
+        yield (tick.round_number, tick.turn_number), tanks
+
+
+def skim_ticks(path: Path, wanted: Callable[[bytes], bool]) -> Iterator[TickEventForObserver | TickEventForBot]:
+    """A cheap pass that parses only some lines. A damaged one is for the replay to report."""
+    for line in filter(wanted, Lines(path)):
+        with contextlib.suppress(ValidationError):
+            if isinstance(message := MESSAGE.validate_json(line), Turn | TickEventForObserver):
+                yield message.tick if isinstance(message, Turn) else message

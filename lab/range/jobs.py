@@ -144,7 +144,7 @@ class _Task(Generic[Kept]):
     distributions: bool
 
     def run(self, progress: Progress) -> Finished[Kept]:
-        with _guns_kept_quiet():
+        with guns_kept_quiet():
             self._feed(self._replay(), lambda *_: _Discard(), lambda _: None, WARM_UP_TICKS)
             started, cpu = time.time(), time.process_time()
             replay = self._replay()
@@ -212,7 +212,7 @@ class _Discard(Keeper):
 
 
 @contextlib.contextmanager
-def _guns_kept_quiet() -> Iterator[None]:
+def guns_kept_quiet() -> Iterator[None]:
     """A gun's prints stay out of the JSON, and its benching is a note that names the file."""
     rack_log = logging.getLogger(Rack.__module__)
     rack_log.disabled = True

@@ -1,18 +1,36 @@
-"""The viewer's page: the player, and for a bot's own recording its guns' hit rates and its decisions."""
+"""The viewer's page: the player, the rounds and the score."""
 
-from collections.abc import Callable, Iterable, Sequence
+import functools
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from ...guns.catalog import gun_class
 from ...royale.errors import GunrackError
 from ...royale.reader import Recording
-from ..pages import PALETTE, Page
-from ..range.replay import Replay
+from ..pages import Page
+from ..pool import Progress, run_all
+from ..range.games import find_observer
 from ..range.settings import replay_settings
-from .film import FRAMES_PER_RATE, OwnFilm, Reel, observed_reels
+from .aims import aims_layer
+from .frames import recorded_layer
+from .layers import Layer
+from .results import score_table, winners
 
 CHART_POINTS = 400
-GUN_COLOURS = (*PALETTE, "#701a75", "#f59e0b", "#7dd3fc", "#f9a8d4", "#115e59", "#a5b4fc")
+BYTES_WORTH_A_PROCESS = 20 * 2**20
+TANK_COLOURS = (
+    "#3b82f6",
+    "#f59e0b",
+    "#14b8a6",
+    "#8b5cf6",
+    "#84b816",
+    "#b0764a",
+    "#38bdf8",
+    "#8794a8",
+    "#c9bb1f",
+    "#4d7c5f",
+)
+"""None is the red of danger or the pink of a gun."""
 DECISIONS = {
     "fired": "fired",
     "gate": "held by the gate",
@@ -23,63 +41,110 @@ DECISIONS = {
     "low-energy": "too little energy",
     "no-gun": "the gun is benched",
     "teammate": "a teammate is in the way",
+    "ramming": "ramming instead",
+    "shielding": "kept for shooting at bullets",
 }
 
 
-def view_page(recording: Recording, guns: Sequence[str] = (), on_round: Callable[[], object] = lambda: None) -> Page:
-    """`guns` replace those that a bot's own recording names."""
+class Viewing:
+    """One recording, and the layers to be made of it."""
 
-    def pack(reels: Iterable[Reel]) -> list[dict[str, Any]]:
-        packed = []
-        for reel in reels:
-            packed.append(reel.packed())
-            on_round()
-        if not packed:
+    def __init__(self, recording: Recording, guns: Sequence[str] = (), arena: tuple[int, int] | None = None) -> None:
+        """`guns` replace those that a bot's own recording names. An observer's recording has none without them."""
+        self._recording, path = recording, recording.path
+        self._observer = find_observer(recording)
+        self._guns: list[str] = []
+        self.tasks: dict[str, Callable[[Progress], Layer]] = {
+            "recorded": functools.partial(recorded_layer, path, self._observer and self._observer.path, arena)
+        }
+        """Each reports 1 for every round."""
+        if recording.header or guns:
+            settings, seed = replay_settings(recording, guns)
+            self._guns = [gun_class(spec).name for spec in settings.rack.guns]
+            self.tasks["aims"] = functools.partial(aims_layer, path, arena, settings, seed)
+
+    def page(self, run: Mapping[str, str], workers: int = 1, progress: Progress = lambda _: None) -> Page:
+        """`run` says what was run."""
+        recording, tasks = self._recording, self.tasks
+        workers = workers if recording.path.stat().st_size > BYTES_WORTH_A_PROCESS else 1
+        layers = dict(zip(tasks, run_all(list(tasks.values()), range(len(tasks)), workers, progress), strict=True))
+        recorded = layers["recorded"].summary
+        if not (rounds := recorded["rounds"]):
             raise GunrackError(f"{recording.path}: there is no tick in it to play")
-        return packed
+        names = self._names(recorded["tanks"])
+        recording.notes += [note for layer in layers.values() for note in layer.notes if note not in recording.notes]
+        self.benched: dict[str, str] = layers["aims"].summary["benched"] if "aims" in layers else {}
 
-    header, names, gun_names = recording.header, recording.names, []
-    if header:
-        settings, seed = replay_settings(recording, guns)
-        gun_names = [gun_class(spec).name for spec in settings.rack.guns]
-        film = OwnFilm(Replay(recording, settings, seed), header)
-        reels = pack(film.reels())
-        names = {header.start.my_id: header.name} | {id_: f"bot {id_}" for id_ in sorted(film.seen_ids)}
-    elif guns:
-        raise GunrackError(f"{recording.path}: --guns needs a bot's own recording; this is an observer's")
-    else:
-        reels = pack(observed_reels(recording))
-    colours = [GUN_COLOURS[index % len(GUN_COLOURS)] for index in range(len(gun_names))]
-    page = Page(recording.path.name, " · ".join(names.values()))
-    game = {
-        "arena": [recording.setup.arena_width, recording.setup.arena_height],
-        "tanks": [[id_, name, PALETTE[index % len(PALETTE)]] for index, (id_, name) in enumerate(names.items())],
-        "me": header.start.my_id if header else None,
-        "guns": list(zip(gun_names, colours, strict=True)),
-        "decisions": list(DECISIONS.items()),
-        "framesPerRate": FRAMES_PER_RATE,
-        "reels": reels,
-    }
-    page.include("view/player.html", game=game)
-    if header:
-        _add_rack(page, film, names, game["guns"])
-    if recording.notes:
-        page.heading("Notes")
+        page = Page(" vs ".join(dict.fromkeys(self._side(id_, names) for id_ in names)), self._sources())
+        for gun, cause in self.benched.items():
+            page.warning(f"{gun} was benched: {cause}")
+        page.include("view/player.html", game=self._game(layers, names), winners=winners(rounds, names))
+        if ended := [each for each in rounds if each["results"]]:
+            whole = ended[-1]["number"] >= recording.setup.number_of_rounds
+            page.heading("Final score" if whole else f"Score after round {ended[-1]['number']}")
+            page.text("Points, with their bonuses. A share is of all the points scored. Higher is better.")
+            page.table(*score_table(ended[-1]["results"], names))
+        if decisions := recorded["decisions"].most_common():
+            page.heading("What the gun did in each turn")
+            page.table(("decision", "turns"), [(DECISIONS.get(name, name), f"{turns:,}") for name, turns in decisions])
+        page.heading("What was run")
+        page.terms({**run, **self._about()})
         page.bullets(recording.notes)
-    return page
+        return page
 
+    def _names(self, seen: Sequence[int]) -> dict[int, str]:
+        """The bot whose recording it is comes first."""
+        header, known = self._recording.header, (self._observer or self._recording).names
+        mine = {header.start.my_id: header.name or "the bot"} if header else {}
+        return mine | {id_: f"bot {id_}" for id_ in seen if id_ not in mine} | known
 
-def _add_rack(page: Page, film: OwnFilm, names: dict[int, str], guns: Any) -> None:
-    for target, history in film.rates.items():
-        turns, rates = zip(*history[:: -(-len(history) // CHART_POINTS)], strict=True)
-        lines = [
-            {"name": name, "x": turns, "y": column, "mode": "lines", "line": {"color": colour, "width": 1.5}}
-            for (name, colour), column in zip(guns, zip(*rates, strict=True), strict=True)
-        ]
-        axes = {"xaxis": {"title": {"text": "turns into the game"}}, "yaxis": {"title": {"text": "rolling hit rate %"}}}
-        page.heading(f"Virtual hit rates against {names.get(target, f'bot {target}')}")
-        page.chart({"data": lines, "layout": axes})
-    if film.decisions:
-        page.heading("Decisions")
-        rows = [(DECISIONS.get(decision, decision), f"{turns:,}") for decision, turns in film.decisions.most_common()]
-        page.table(("decision", "turns"), rows)
+    def _teams(self) -> dict[int, int]:
+        if (header := self._recording.header) and not self._observer:
+            mates = header.start.teammate_ids
+            return dict.fromkeys([header.start.my_id, *mates], 0) if mates else {}
+        return (self._observer or self._recording).teams
+
+    def _side(self, tank: int, names: dict[int, str]) -> str:
+        return (self._observer or self._recording).team_names.get(self._teams().get(tank, -1), names[tank])
+
+    def _sources(self) -> str:
+        name = self._recording.path.name
+        if self._observer:
+            return f"What the bot knew is from {name}. The true tanks and bullets are from {self._observer.path.name}."
+        if self._recording.header:
+            return (
+                f"From {name}, which holds only what the bot saw: an enemy's bullet shows only if it struck something. "
+                "With the observer's file of this game in the same folder, all do."
+            )
+        return f"From {name}, which an observer recorded."
+
+    def _about(self) -> dict[str, str]:
+        setup, header = self._recording.setup, self._recording.header
+        about = {
+            "game": f"{setup.number_of_rounds} rounds in an arena of {setup.arena_width} x {setup.arena_height} px"
+        }
+        return about | ({"the bot's seed": str(header.seed)} if header else {})
+
+    def _game(self, layers: dict[str, Layer], names: dict[int, str]) -> dict[str, Any]:
+        setup, header, teams = self._recording.setup, self._recording.header, self._teams()
+        sides = {id_: ("team", teams[id_]) if id_ in teams else ("tank", id_) for id_ in names}
+        order = list(dict.fromkeys(sides.values()))
+        history = layers["aims"].summary["history"] if "aims" in layers else {}
+        return {
+            "arena": [setup.arena_width, setup.arena_height],
+            "tanks": [
+                {"id": id_, "name": name, "side": side, "colour": TANK_COLOURS[side % len(TANK_COLOURS)]}
+                for id_, name in names.items()
+                for side in [order.index(sides[id_])]
+            ],
+            "me": header.start.my_id if header else None,
+            "seesAll": bool(self._observer or not header),
+            "guns": self._guns,
+            "decisions": list(DECISIONS.items()),
+            "history": {target: rates[:: -(-len(rates) // CHART_POINTS)] for target, rates in history.items()},
+            "rounds": [
+                {key: each[key] for key in ("number", "turns", "events")}
+                | {"layers": {name: layer.rounds.get(each["number"]) for name, layer in layers.items()}}
+                for each in layers["recorded"].summary["rounds"]
+            ],
+        }

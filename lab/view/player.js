@@ -1,209 +1,197 @@
-const element = (id) => document.getElementById(id);
-const game = JSON.parse(element("game").textContent);
-const [width, height] = game.arena;
-const TANK_RADIUS = 18;
-const AIMED_FRAMES_BEFORE_SEEN = 2;
-const DECISION_COLOURS = new Map([["fired", "#059669"], ["gate", "#dc2626"], ["hot", "transparent"]]);
-const decisionWords = new Map(game.decisions);
+// The controls, and the address that keeps one's place.
 
-const field = element("field");
-const scale = (850 * Math.max(devicePixelRatio, 1)) / Math.max(width, height);
-[field.width, field.height] = [width * scale, height * scale];
-const pen = field.getContext("2d");
-pen.setTransform(scale, 0, 0, -scale, 0, field.height); // the game's y points up
-
-let reel, position = 0, playing = false, lastTime = 0, singledOut = -1, loads = 0;
-
-function addRow(table, name, colour, cells) {
-  const row = element(table).insertRow();
-  row.style.setProperty("--colour", colour);
-  row.insertCell().textContent = row.title = name;
-  for (let cell = 0; cell < cells; cell++) row.insertCell();
-  return row;
-}
-
-const tanks = new Map(game.tanks.map(([id, name, colour]) => [id, {colour, row: addRow("tanks", name, colour, 1)}]));
-const colourOf = (id) => tanks.get(id)?.colour ?? "#64748b";
-const gunRows = game.guns.map(([name, colour], gun) => {
-  const row = addRow("guns", name, colour, 3);
-  row.onpointerenter = () => { singledOut = gun; draw(); };
-  row.onpointerleave = () => { singledOut = -1; draw(); };
-  return row;
-});
-
-const radians = (degrees) => (degrees * Math.PI) / 180;
-const along = (x, y, degrees, distance) => [x + Math.cos(radians(degrees)) * distance, y + Math.sin(radians(degrees)) * distance];
-const targetIn = (frame) => frame.tanks.find(([id]) => id === frame.target);
-const gunAlpha = (gun) => (singledOut < 0 || singledOut === gun ? 1 : 0.08);
-
-function stroke(colour, thickness, alpha, trace) {
-  Object.assign(pen, {strokeStyle: colour, lineWidth: thickness, globalAlpha: alpha});
-  pen.beginPath();
-  trace();
-  pen.stroke();
-}
-
-function ray(colour, thickness, alpha, x, y, degrees, distance) {
-  stroke(colour, thickness, alpha, () => { pen.moveTo(x, y); pen.lineTo(...along(x, y, degrees, distance)); });
-}
-
-function disc(colour, alpha, x, y, radius, from = 0, to = 360) {
-  Object.assign(pen, {fillStyle: colour, globalAlpha: alpha});
-  pen.beginPath();
-  pen.moveTo(x, y);
-  pen.arc(x, y, radius, radians(from), radians(to), to < from);
-  pen.fill();
-}
-
-function drawTank([id, x, y, direction, , unseenTurns, gun, radar, sweep]) {
-  const alpha = unseenTurns ? 0.35 : 1;
-  if (sweep) disc(colourOf(id), 0.06, x, y, 1200, radar - sweep, radar);
-  disc(colourOf(id), alpha, x, y, TANK_RADIUS);
-  stroke("#fff", 2.5, alpha, () => { // a chevron that points forwards
-    for (const [turn, distance] of [[-60, 11], [0, 14], [60, 11]]) pen.lineTo(...along(x, y, direction + turn, distance));
-  });
-  if (gun !== undefined) ray("#0f172a", 3.5, alpha, x, y, gun, TANK_RADIUS + 8);
-}
-
-function drawTrails(index) {
-  for (const id of tanks.keys()) {
-    stroke(colourOf(id), 1.5, 0.25, () => {
-      for (const frame of reel.frames.slice(Math.max(index - 40, 0), index + 1)) {
-        const tank = frame.tanks.find((tank) => tank[0] === id);
-        if (tank) pen.lineTo(tank[1], tank[2]);
-      }
-    });
-  }
-}
-
-function drawAims(frame) {
-  const target = targetIn(frame);
-  if (!frame.angles || !target) return;
-  const reach = Math.hypot(target[1] - frame.origin[0], target[2] - frame.origin[1]) + 2 * TANK_RADIUS;
-  frame.angles.forEach((angle, gun) => {
-    if (angle !== null) ray(game.guns[gun][1], singledOut === gun ? 2.5 : 0.9, 0.7 * gunAlpha(gun), ...frame.origin, angle, reach);
-  });
-  if (frame.shot) ray("#0f172a", 2.5, 0.9, ...frame.origin, frame.shot[2], reach);
-}
-
-function drawWave(bullet, frame, flown) {
-  const aimed = reel.frames[bullet.first - AIMED_FRAMES_BEFORE_SEEN];
-  const target = aimed && frame.tanks.find(([id]) => id === aimed.target);
-  const [x, y] = along(bullet.x, bullet.y, bullet.direction, -bullet.speed);
-  const radius = flown + bullet.speed;
-  if (!target || radius > Math.hypot(target[1] - x, target[2] - y) + 3 * TANK_RADIUS) return;
-  stroke("#64748b", 1, 0.5, () => pen.arc(x, y, radius, 0, 2 * Math.PI));
-  aimed.angles?.forEach((angle, gun) => {
-    if (angle !== null) disc(game.guns[gun][1], 0.85 * gunAlpha(gun), ...along(x, y, angle, radius), 2.5);
-  });
-}
-
-function drawBullets(frame, index) {
-  for (const bullet of reel.bullets) {
-    if (bullet.first > index) break;
-    const flown = (frame.turn - reel.frames[bullet.first].turn) * bullet.speed;
-    if (bullet.owner === game.me && flown < width + height) drawWave(bullet, frame, flown);
-    if (index > bullet.last) continue;
-    const [x, y] = along(bullet.x, bullet.y, bullet.direction, flown);
-    ray(colourOf(bullet.owner), 2, 0.5, x, y, bullet.direction, -bullet.speed);
-    disc(colourOf(bullet.owner), 1, x, y, 2.5 + bullet.power);
-  }
-}
-
-function describeRack(frame, index) {
-  const lines = [`Decision: ${decisionWords.get(frame.decision) ?? frame.decision ?? "not recorded"}`];
-  const shot = ["fired", "gate"].includes(frame.decision) ? reel.frames[index - 1]?.shot : frame.shot;
-  if (shot) lines.push(`${shot[0]} at power ${shot[1]}, confidence ${shot[3]}`);
-  element("decision").textContent = lines.join("\n");
-  element("bin").textContent = frame.bin ? `gun, power ${frame.bin}` : "gun";
-  const target = targetIn(frame);
-  const sight = frame.origin && target && (Math.atan2(target[2] - frame.origin[1], target[1] - frame.origin[0]) * 180) / Math.PI;
-  const rates = reel.frames[index - (index % game.framesPerRate)].rates?.[frame.target];
-  gunRows.forEach((row, gun) => {
-    const angle = target ? frame.angles?.[gun] : undefined;
-    const lead = Math.round((((angle - sight + 540) % 360) - 180) * 10) / 10 + 0;
-    row.cells[1].textContent = angle === null ? "benched" : angle === undefined ? "" : `${lead.toFixed(1)}°`;
-    row.cells[2].textContent = frame.confidences?.[gun] || "";
-    row.cells[3].textContent = rates?.[gun].toFixed(1) ?? "";
-    row.classList.toggle("firing", game.guns[gun][0] === shot?.[0]);
-  });
-}
+const CLICK_PIXELS = 16, ADDRESS_DELAY_MS = 250;
+let wanted = {about: game.rounds[0], turn: 0}; // runs ahead of `view` while a round is being unpacked
+let playing = false, lastTime = 0, unplayed = 0, addressTimer = 0, lastEvent = null, loading = null;
+let target = Object.keys(game.history).map(Number).find((id) => id !== view.focus);
 
 function draw() {
-  const index = Math.floor(position), frame = reel.frames[index];
-  pen.clearRect(0, 0, width, height);
-  drawTrails(index);
-  drawAims(frame);
-  frame.tanks.forEach(drawTank);
-  drawBullets(frame, index);
-  for (const [id, {row}] of tanks) {
-    row.cells[1].textContent = frame.tanks.find((tank) => tank[0] === id)?.[4].toFixed(1) ?? "";
+  const {round, turn, picked} = view, aims = round.aimsAt(turn, view.focus);
+  drawField();
+  fillTanks();
+  fillStatus();
+  if (game.guns.length) {
+    if (picked?.bullet.shot) fillGunsForShot(picked);
+    else fillGunsForTurn(aims);
+    drawRates((target = picked?.bullet.shot?.target ?? (playing ? target : aims?.target) ?? target), pauseAt);
   }
-  if (game.guns.length) describeRack(frame, index);
-  element("scrub").value = index;
-  element("turn").textContent = `turn ${frame.turn} of ${reel.frames.at(-1).turn}`;
+  moveCursor(element("timeline"), (turn - round.turns[0]) / Math.max(round.turns.at(-1) - round.turns[0], 1));
+  element("scrub").value = view.index;
+  setText(element("turn"), `turn ${turn} of ${round.turns.at(-1)}`);
+  addressTimer ||= setTimeout(saveAddress, ADDRESS_DELAY_MS); // browsers limit how often it may change
 }
 
-function drawTimeline() {
-  const timeline = element("timeline"), strip = timeline.getContext("2d");
-  const step = timeline.width / reel.frames.length;
-  strip.clearRect(0, 0, timeline.width, 1);
-  reel.frames.forEach(({decision}, index) => {
-    strip.fillStyle = decision ? DECISION_COLOURS.get(decision) ?? "#f59e0b" : "transparent";
-    strip.fillRect(index * step, 0, Math.max(step, 2), 1);
-  });
+function saveAddress() {
+  const place = {round: view.round.about.number, turn: view.turn};
+  if (view.focus !== game.tanks[0].id) place.tank = view.focus;
+  if (view.picked) place.bullet = view.picked.bullet.id;
+  history.replaceState(null, "", `#${new URLSearchParams(place)}`);
+  addressTimer = 0;
 }
 
-async function showRound(index) {
-  const load = ++loads;
-  element("round").selectedIndex = index;
-  const bytes = Uint8Array.from(atob(game.reels[index].content), (character) => character.charCodeAt(0));
-  const unpacked = await new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"))).json();
-  if (load !== loads) return; // another round was chosen meanwhile
-  reel = unpacked;
-  element("player").dataset.round = game.reels[index].round;
-  element("scrub").max = reel.frames.length - 1;
-  drawTimeline();
-  seek(0);
+function readAddress() {
+  const asked = new URLSearchParams(location.hash.slice(1)), number = (name) => Number(asked.get(name) ?? NaN);
+  clearTimeout(addressTimer);
+  addressTimer = 0;
+  follow(tanks.has(number("tank")) ? number("tank") : view.focus);
+  return pauseAt(game.rounds.find((about) => about.number === number("round")) ?? game.rounds[0], number("turn") || 0, number("bullet"));
 }
 
-function seek(to) {
-  position = Math.max(0, Math.min(reel.frames.length - 1, to));
+/** Without a `bulletId`, the picked bullet stays picked within its round. */
+async function goTo(about, turn, bulletId) {
+  const request = (wanted = {about, turn});
+  if (about !== view.round?.about) {
+    if (loading?.about !== about) loading = {about, round: Round.load(about)};
+    const round = await loading.round;
+    if (request !== wanted) return;
+    Object.assign(view, {round, picked: null});
+    element("round").selectedIndex = game.rounds.indexOf(about);
+    element("player").dataset.round = about.number;
+    element("scrub").max = round.turns.length - 1;
+    drawTimeline(pauseAt, goToEvent);
+    explain();
+  }
+  view.index = view.round.indexOf(turn);
+  wanted.turn = view.turn = view.round.turns[view.index];
+  if (bulletId !== undefined) pick(view.round.bullets.find(({id}) => id === bulletId));
+  else draw();
+}
+
+function pauseAt(...place) {
+  setPlaying(false);
+  lastEvent = null;
+  setText(element("place"), "");
+  return goTo(...place);
+}
+
+/** On into the next round, or back into the last. */
+function advance(turns, go) {
+  if (wanted.about !== view.round.about) return;
+  const {round, index} = view, last = round.turns.length - 1;
+  const neighbour = index === (turns > 0 ? last : 0) && game.rounds[game.rounds.indexOf(round.about) + Math.sign(turns)];
+  if (neighbour) go(neighbour, turns > 0 ? 0 : neighbour.turns);
+  else go(round.about, round.turns[Math.max(0, Math.min(last, index + turns))]);
+}
+
+function goToEvent(kind, event) {
+  const events = eventsOf(kind);
+  pauseAt(event.round, event.turn, event.bullet);
+  lastEvent = event;
+  element("kind").value = kind;
+  setText(element("place"), `${events.indexOf(event) + 1} of ${events.length}`);
+}
+
+/** To the next (1) or previous (-1) event of the chosen kind, and round again after the last. */
+function jump(way) {
+  const kind = element("kind").value, events = way > 0 ? eventsOf(kind) : eventsOf(kind).reverse();
+  const isAhead = ({round, turn}) => way * (round.number - wanted.about.number || turn - wanted.turn) > 0;
+  const event = (events.includes(lastEvent) ? events[events.indexOf(lastEvent) + 1] : events.find(isAhead)) ?? events[0];
+  if (event) goToEvent(kind, event);
+}
+
+function pick(bullet) {
+  view.picked = bullet ? examine(bullet) : null;
+  explain();
   draw();
 }
 
+function pickNextBullet() {
+  const flying = view.round.flying(view.turn);
+  setPlaying(false);
+  pick(flying[(flying.indexOf(view.picked?.bullet) + 1) % flying.length]);
+}
+
+function follow(id) {
+  view.focus = id;
+  const list = element("kind"), chosen = list.value, counts = [...KINDS.keys()].map((kind) => eventsOf(kind).length);
+  list.replaceChildren(...[...KINDS].map(([kind, {long}], at) => new Option(`${long ?? kind} (${counts[at]})`, kind)));
+  list.value = chosen || [...KINDS.keys()][Math.max(counts.findIndex(Boolean), 0)];
+  list.onchange = () => {
+    element("next").disabled = element("previous").disabled = !counts[list.selectedIndex];
+    setText(element("place"), "");
+  };
+  list.onchange();
+  fillRounds();
+  if (view.round) drawTimeline(pauseAt, goToEvent);
+}
+
+const isAtTheEnd = () => wanted.about === game.rounds.at(-1) && wanted.turn >= wanted.about.turns;
+
 function setPlaying(on) {
   playing = on;
-  element("play").textContent = on ? "Pause" : "Play";
+  setText(element("play"), on ? "Pause" : "Play");
 }
 
-function step(turns) {
-  setPlaying(false);
-  seek(Math.floor(position) + turns);
+function playOrPause() {
+  const on = !playing;
+  if (on && isAtTheEnd()) goTo(game.rounds[0], 0);
+  lastEvent = null;
+  setPlaying(on);
 }
 
-async function animate(time) {
+function animate(time) {
   const seconds = Math.min((time - lastTime) / 1000, 0.25); // a hidden tab gets no frames, and must not leap on return
   lastTime = time;
-  if (playing) {
-    const next = element("round").selectedIndex + 1;
-    if (position < reel.frames.length - 1) seek(position + seconds * element("speed").value);
-    else if (next < game.reels.length) await showRound(next);
-    else setPlaying(false);
+  unplayed = playing ? unplayed + seconds * element("speed").value : 0;
+  if (unplayed >= 1) {
+    advance(Math.floor(unplayed), goTo);
+    unplayed %= 1;
+    if (isAtTheEnd()) setPlaying(false);
   }
   requestAnimationFrame(animate);
 }
 
-await showRound(0);
-element("play").onclick = () => setPlaying(!playing);
-element("back").onclick = () => step(-1);
-element("forward").onclick = () => step(1);
-element("scrub").oninput = (event) => seek(Number(event.target.value));
-element("round").onchange = (event) => showRound(event.target.selectedIndex);
-document.onkeydown = (event) => {
-  const action = {" ": () => setPlaying(!playing), ArrowLeft: () => step(-1), ArrowRight: () => step(1)}[event.key];
-  if (!action || event.altKey || event.ctrlKey || event.metaKey || event.target.tagName === "SELECT") return;
-  event.preventDefault();
-  action();
+function toggle(set, member) {
+  if (!set.delete(member)) set.add(member);
+  explain();
+  draw();
+}
+
+fitField();
+await readAddress();
+const firingGun = Object.values(view.round.decisions).map(([, gun]) => game.guns.indexOf(gun)).findLast((gun) => gun >= 0);
+if (game.guns.length) toggle(view.chosenGuns, firingGun ?? 0);
+
+element("play").onclick = playOrPause;
+element("back").onclick = () => advance(-1, pauseAt);
+element("forward").onclick = () => advance(1, pauseAt);
+element("previous").onclick = () => jump(-1);
+element("next").onclick = () => jump(1);
+element("close").onclick = () => pick(null);
+element("scrub").oninput = (event) => pauseAt(view.round.about, view.round.turns[event.target.value]);
+element("round").onchange = (event) => ((lastEvent = null), goTo(game.rounds[event.target.selectedIndex], 0));
+element("rounds").onclick = (event) => event.target.href && field.scrollIntoView();
+tankRows.forEach((row, at) => (row.onclick = () => (follow(game.tanks[at].id), draw())));
+gunRows.forEach((row, gun) => (row.onclick = () => toggle(view.chosenGuns, gun)));
+for (const button of element("shown").children) {
+  button.onclick = () => {
+    toggle(view.hidden, button.dataset.part);
+    button.ariaPressed = String(!view.hidden.has(button.dataset.part));
+  };
+}
+field.onclick = (event) => {
+  const gap = (bullet) => distanceTo(placeOfClick(event), along(bullet, bullet.direction, radiusAt(bullet, view.turn)));
+  const nearest = least(view.round.flying(view.turn), gap);
+  pick(nearest && gap(nearest) * scale <= CLICK_PIXELS ? nearest : null);
 };
+// These keys work wherever the focus is. A list keeps its up and down keys, and Enter presses a button.
+document.onkeydown = document.onkeyup = (event) => {
+  const stride = event.shiftKey ? 10 : 1;
+  const action = new Map([
+    [" ", playOrPause],
+    ["arrowleft", () => advance(-stride, pauseAt)],
+    ["arrowright", () => advance(stride, pauseAt)],
+    ["n", () => jump(1)],
+    ["p", () => jump(-1)],
+    ["b", pickNextBullet],
+    ["escape", () => pick(null)],
+  ]).get(event.key.toLowerCase());
+  if (!action || event.altKey || event.ctrlKey || event.metaKey || event.target.matches(".table[tabindex]")) return;
+  event.preventDefault();
+  if (event.type === "keydown") action();
+};
+window.onhashchange = readAddress;
+const refit = () => (fitField(), draw());
+new ResizeObserver(refit).observe(field);
+matchMedia("(prefers-color-scheme: dark)").onchange = refit;
 requestAnimationFrame(animate);

@@ -36,7 +36,7 @@ def test_a_name_stays_text_in_the_terminal():
 @pytest.mark.parametrize(
     ("option", "message"),
     [
-        ("--arena=800", "such as 800x600"),
+        ("--arena=800", "looks like 800x600"),
         ("--guns=patern", 'did you mean "pattern"'),
         ("--baseline=lnear", 'did you mean "linear"'),
         ("--from-round=3", "no samples from that round on"),
