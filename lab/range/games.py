@@ -87,12 +87,12 @@ def find_observer(own: Recording) -> Recording | None:
     written = own.path.stat().st_mtime
     for file in sorted(files, key=lambda file: (abs(file.stat().st_mtime - written), file.name)):
         with contextlib.suppress(GunrackError):
-            if not (other := Recording(file, arena)).header and _shows_all(other, own):
+            if not (other := Recording(file, arena)).header and _shows_all(other, own, own.header.start.my_id):
                 return other
     return None
 
 
-def _shows_all(observer: Recording, own: Recording) -> bool:
+def _shows_all(observer: Recording, own: Recording, my_id: int) -> bool:
     truths, compared = _marked_ticks(observer), False
     for when, tanks in _marked_ticks(own):
         then, true = next((truth for truth in truths if truth[0] >= when), (None, {}))
@@ -100,8 +100,7 @@ def _shows_all(observer: Recording, own: Recording) -> bool:
             id_ not in true or (tank.x, tank.y) != (true[id_].x, true[id_].y) for id_, tank in tanks.items()
         ):
             return False
-        mine = own.header and own.header.start.my_id
-        if tanks[mine].energy != true[mine].energy:
+        if tanks[my_id].energy != true[my_id].energy:
             return False
         compared = True
     return compared
@@ -191,7 +190,7 @@ def _marked_ticks(recording: Recording) -> Iterator[tuple[tuple[int, int], dict[
     """The round and turn, and each tank that is seen."""
 
     def is_marked(line: bytes) -> bool:
-        return bool(turn := TURN_NUMBER.search(line)) and int(turn[1]) % TURNS_PER_MARK == 0
+        return (turn := TURN_NUMBER.search(line)) is not None and int(turn[1]) % TURNS_PER_MARK == 0
 
     for tick in skim_ticks(recording.path, is_marked):
         tanks: dict[int, Any] = {}

@@ -55,7 +55,7 @@ class Viewing:
         self._observer = find_observer(recording)
         self._guns: list[str] = []
         self.tasks: dict[str, Callable[[Progress], Layer]] = {
-            "recorded": functools.partial(recorded_layer, path, self._observer and self._observer.path, arena)
+            "recorded": functools.partial(recorded_layer, path, self._observer.path if self._observer else None, arena)
         }
         """Each reports 1 for every round."""
         if recording.header or guns:

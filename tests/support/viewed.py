@@ -17,4 +17,6 @@ def layers(page, name):
 
 def events_in(page, *kinds):
     """The round, turn, kind, tank, other tank and bullet of each."""
-    return [(each["number"], *event) for each in game_in(page)["rounds"] for event in each["events"] if event[1] in kinds]
+    return [
+        (each["number"], *event) for each in game_in(page)["rounds"] for event in each["events"] if event[1] in kinds
+    ]
