@@ -10,28 +10,29 @@ from typing import NamedTuple
 from scipy import stats
 
 from gunrack.guns.policies import GateSettings
-from gunrack.lab.ab.experiment import Experiment, Fixture, find_arms
-from gunrack.lab.ab.identity import code_version
-from gunrack.lab.ab.ledger import Ledger
-from gunrack.lab.ab.outcome import METRICS, Outcome
-from gunrack.lab.ab.panels import find_opponents
+from gunrack.lab.ab.arms import find_arms
+from gunrack.lab.ab.paired import PairedResults
 from gunrack.lab.ab.report import Report, report
-from gunrack.lab.ab.run import run_experiment
-from gunrack.lab.ab.workers import LocalWorkers
+from gunrack.lab.runner.battle import Played, Task
+from gunrack.lab.runner.experiment import Experiment, Options
+from gunrack.lab.runner.identity import code_version
+from gunrack.lab.runner.panels import find_opponents
+from gunrack.lab.runner.run import Runner
+from gunrack.lab.runner.workers import LocalWorkers
 
 
 class RememberingWorkers(LocalWorkers):
     def __init__(self, count: int | None) -> None:
         super().__init__(count)
-        self._played: dict[tuple[str, int], Future[Outcome]] = {}
+        self._played: dict[tuple[str, int], Future[Played]] = {}
 
-    def submit(self, fixture: Fixture) -> Future[Outcome]:
-        key = repr(fixture.bots), fixture.seed
+    def submit(self, task: Task) -> Future[Played]:
+        key = repr(task.bots), task.battle.seed
         if key not in self._played:
-            self._played[key] = super().submit(fixture)
+            self._played[key] = super().submit(task)
             return self._played[key]
-        again: Future[Outcome] = Future()
-        again.set_result(self._played[key].result().model_copy(update={"arm": fixture.arm}))
+        again: Future[Played] = Future()
+        again.set_result(Played(self._played[key].result().battle.model_copy(update={"bots": task.battle.bots})))
         return again
 
 
@@ -88,6 +89,7 @@ def main() -> None:
 
     suite = SUITES[args.suite]
     opponents, workers = find_opponents([args.against or suite.against]), RememberingWorkers(args.workers)
+    experiment = Experiment(command="ab", contenders=["A", "B"], opponents=list(opponents), rounds=args.rounds)
     print(f"gunrack {code_version()}\n")
     print(f"| A | B | share of A | share of B | B - A in share | B - A in {suite.metric.replace('-', ' ')} |")
     print("| --- | --- | ---: | ---: | --- | --- |")
@@ -97,9 +99,9 @@ def main() -> None:
             arms = find_arms({"A": (bot_a, settings_a), "B": (bot_b, settings_b)}, [suite.shared_setting])
             reports = []
             for metric in ("share", suite.metric):
-                ledger = Ledger(list(opponents), METRICS[metric], args.battles, stop_early=False)
-                list(run_experiment(Experiment(arms, opponents, args.rounds), ledger, workers))
-                reports.append(report(ledger))
+                paired = PairedResults(experiment, Options(battles=args.battles, metric=metric))
+                list(Runner(experiment, arms | opponents).run(paired, workers))
+                reports.append(report(paired))
             share = reports[0]
             if not (share.A and share.B):
                 raise SystemExit("\n".join(share.notes))

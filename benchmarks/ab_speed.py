@@ -9,11 +9,12 @@ import time
 
 import distributed
 
-from gunrack.lab.ab.experiment import Experiment, find_arms
-from gunrack.lab.ab.ledger import Ledger
-from gunrack.lab.ab.outcome import METRICS
-from gunrack.lab.ab.panels import find_opponents
-from gunrack.lab.ab.run import open_workers, run_experiment
+from gunrack.lab.ab.arms import find_arms
+from gunrack.lab.ab.paired import PairedResults
+from gunrack.lab.runner.experiment import Experiment, Options
+from gunrack.lab.runner.panels import find_opponents
+from gunrack.lab.runner.run import Runner
+from gunrack.lab.runner.workers import open_workers
 
 ARMS = "only:pattern", "only:linear"
 ORBIT = "movement.kind=orbit"
@@ -21,7 +22,7 @@ ORBIT = "movement.kind=orbit"
 
 def turns_per_s(battles: int, workers: int) -> float:
     options = [f"--set={ORBIT}", f"--battles={battles}", f"--workers={workers}", "--no-early-stop", "--json"]
-    with tempfile.TemporaryDirectory() as folder:  # so that nothing is resumed
+    with tempfile.TemporaryDirectory() as folder:
         began = time.perf_counter()
         output = subprocess.check_output([sys.executable, "-m", "gunrack", "ab", *ARMS, *options], cwd=folder)
         seconds = time.perf_counter() - began
@@ -34,15 +35,16 @@ def turns_per_s(battles: int, workers: int) -> float:
 def cluster_overhead(battles: int) -> None:
     """The scheduler runs in this process, so this process's CPU time is all that a bigger cluster cannot share."""
     arms, opponents = find_arms({"A": (ARMS[0], []), "B": (ARMS[1], [])}, [ORBIT]), find_opponents(None)
-    experiment = Experiment(arms, opponents, rounds=1)
+    experiment = Experiment(command="ab", contenders=list(arms), opponents=list(opponents), rounds=1)
+    runner = Runner(experiment, arms | opponents)
     loopback = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
     with (
         distributed.LocalCluster(n_workers=1, threads_per_worker=1, **loopback) as cluster,
-        open_workers(experiment.venue, cluster=cluster.scheduler_address) as workers,
+        open_workers(cluster=cluster.scheduler_address) as workers,
     ):
         for count in (1, battles):  # the first loads the kernels
             began = time.process_time()
-            played = list(run_experiment(experiment, Ledger(list(opponents), METRICS["share"], count, False), workers))
+            played = list(runner.run(PairedResults(experiment, Options(battles=count)), workers))
             spent_ms = 1000 * (time.process_time() - began)
     print(f"cluster: {spent_ms / len(played):.1f} ms of CPU in client and scheduler for each of {len(played)} battles")
 

@@ -11,7 +11,7 @@ from ..royale.errors import GunrackError
 from ..royale.signals import stop_as_on_ctrl_c
 from .common import log_to_stderr, note
 
-COMMANDS = ("battle", "play", "serve", "range", "study", "ab", "tune", "view", "export", "clauses", "fit")
+COMMANDS = "battle play serve range study ab league tune report replay view export clauses fit"
 
 # Plain help: rich would double the time that it takes, and read brackets as markup.
 app = typer.Typer(
@@ -22,7 +22,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for name in COMMANDS:
+for name in COMMANDS.split():
     module = importlib.import_module(f".{name}", __package__)
     command = getattr(module, "range_" if name == "range" else name)
     app.command(name, cls=getattr(module, "Command", None))(command)  # a command may parse its own arguments

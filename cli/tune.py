@@ -1,29 +1,22 @@
 """`gunrack tune`."""
 
+from contextlib import closing
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from ..royale.errors import GunrackError
-from .ab import (
-    INTERRUPTED,
-    AgainstOption,
-    ClusterOption,
-    MetricName,
-    MetricOption,
-    RoundsOption,
-    WorkersOption,
-    play_with_progress,
-    print_report,
-)
+from . import running as shared
 from .common import JsonOption, SeedOption, SetOption, note, print_json, printable, progress
+from .report import print_findings
 
 if TYPE_CHECKING:
     from ..lab.tune import Judge, Search, Trial
 
 
 def tune(
+    context: typer.Context,
     vary: Annotated[
         list[str], typer.Option(metavar="KEY=LOW:HIGH", help="A setting to search; also LOW:HIGH:log, or A,B,C.")
     ],
@@ -36,71 +29,92 @@ def tune(
         list[Path] | None, typer.Option("--range", metavar="PATH", help="Search on these recordings, not live.")
     ] = None,
     target: Annotated[str | None, typer.Option(metavar="NAME", help="The tank to shoot at on the range.")] = None,
-    against: AgainstOption = None,
-    rounds: RoundsOption = 10,
-    metric: MetricOption = MetricName.SHARE,
+    against: shared.AgainstOption = None,
+    game: shared.GameOption = "1v1",
+    size: shared.SizeOption = None,
+    rounds: shared.RoundsOption = 10,
+    metric: shared.MetricOption = None,
     overrides: SetOption = None,
     seed: SeedOption = 0,
-    workers: WorkersOption = None,
-    cluster: ClusterOption = None,
+    workers: shared.WorkersOption = None,
+    cluster: shared.ClusterOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Search settings, confirm the winner live, and save it as a preset."""
-    from ..config.loader import is_toml_file, write_preset
-    from ..lab.ab.experiment import Experiment, Venue
-    from ..lab.ab.ledger import Ledger
-    from ..lab.ab.outcome import METRICS
-    from ..lab.ab.panels import find_opponents
-    from ..lab.ab.report import conclusion, report
-    from ..lab.ab.results import ResultsFile
-    from ..lab.ab.run import open_workers
-    from ..lab.roster import OurBot
-    from ..lab.tune import Search, assignments, live_judge, parse_space, range_judge
-    from ..royale.reader import find_recordings
+    from ..arena.formats import find_format, parse_size
+    from ..config.loader import write_preset
+    from ..lab.ab.arms import default_metric
+    from ..lab.ab.metrics import METRICS
+    from ..lab.ab.paired import ARMS, PairedResults
+    from ..lab.ab.report import conclusion, paired_results, report
+    from ..lab.pool import Pool
+    from ..lab.range.jobs import plan
+    from ..lab.runner.experiment import Experiment, Options
+    from ..lab.runner.panels import find_opponents
+    from ..lab.runner.run import Runner
+    from ..lab.runner.workers import open_workers
+    from ..lab.tune import BATCH, Search, assignments, live_judge, parse_space, range_judge
 
-    if out.exists() or not is_toml_file(out.name):
-        raise GunrackError(f"{out}: --out must name a .toml file that does not exist yet")
-    search = Search(bot, overrides or [], parse_space(vary), seed)
-    opponents = find_opponents(against)
+    _check_out(out)
+    format_, space = find_format(game), parse_space(vary)
+    search, opponents = Search(bot, overrides or [], space, seed), find_opponents(against, format_, taken=ARMS)
+    chosen = metric.value if metric else default_metric({key.partition(".")[0] for key in space}, format_)
+    options = Options(battles=confirm, metric=chosen, early_stop=True)
+    experiment = Experiment(
+        command="ab",
+        contenders=list(ARMS),
+        opponents=list(opponents),
+        game=format_.name,
+        size=parse_size(size) if size else format_.size,
+        rounds=rounds,
+        seed=f"confirmation {seed}",
+    )
+    Runner(experiment, opponents | dict.fromkeys(ARMS, search.base))  # refuses a wrong format or size before the search
 
-    def experiment(challenger: OurBot, stage: str = "search") -> Experiment:
-        return Experiment({"A": search.base, "B": challenger}, opponents, rounds, f"{stage} {seed}")
-
-    with open_workers(Venue(), workers, cluster) as pool:
+    with open_workers(None, workers, cluster) as players:
         if recordings:
-            judge = range_judge(find_recordings(recordings), target, seed)
+            jobs = plan(recordings, target, search.base.settings.lean().rack.guns)
+            for line in (line for job in jobs for line in job.notes):
+                note(line)
+            with closing(Pool(min(workers or players.count, BATCH))) as pool:
+                base_score, tried = _search(search, trials, range_judge(jobs, seed, pool))
         else:
-            judge = live_judge(experiment, battles, METRICS[metric], pool)
-        base_score, tried = _search(search, trials, judge)
+            searching = experiment.model_copy(update={"seed": f"search {seed}"})
+            base_score, tried = _search(
+                search, trials, live_judge(searching, opponents, battles, METRICS[chosen], players)
+            )
         best = max((trial for trial in tried if trial.score is not None), key=lambda trial: trial.score or 0.0)
         changes = " ".join(assignments(best.values))
-        document = {
-            "best": best.values,
-            "score": best.score,
-            "base_score": base_score,
-            "trials": list(map(vars, tried)),
-        }
-        if recordings and (best.score or 0.0) <= base_score:
-            note(f"vetoed: no trial beat {bot} on the range, so there is no live trial and no preset")
-            return print_json(document | {"confirmation": None, "preset": None}) if as_json else None
+        document: dict[str, Any] = {"best": best.values, "score": best.score, "base_score": base_score}
+        document |= {"trials": list(map(vars, tried)), "confirmation": None, "preset": None}
+        if (best.score or 0.0) <= base_score:
+            text = f"No trial beat {bot} as it is, so no preset was written."
+            return print_json(document) if as_json else print(printable(text))
         note(f"confirming {changes} on fresh seeds")
         winner = search.bot(best.values)
-        final, ledger = experiment(winner, "confirmation"), Ledger(list(opponents), METRICS[metric], confirm)
-        _, interrupted = play_with_progress(final, ledger, pool, ResultsFile(final))
-    found = report(ledger)
-    written = found.verdict != "A" and found.battles > 0 and not interrupted
+        runner = Runner(experiment, opponents | {"A": search.base, "B": winner})
+        stored = shared.run(context, runner, PairedResults(experiment, options), options, players)
+
+    found = report(paired_results(stored))
+    written = found.difference * METRICS[chosen].better > 0 and not stored.end.interrupted
     if written:
-        write_preset(
-            out, winner.settings, printable(f"{bot} (A) tuned to {changes} (B).") + "\n" + conclusion(found)[0]
-        )
+        _check_out(out)  # the search was long
+        verdict = conclusion(found)[0]
+        write_preset(out, winner.settings, printable(f"{bot} (A) tuned to {changes} (B).") + "\n" + verdict)
     if as_json:
         print_json(document | {"confirmation": found.model_dump(mode="json"), "preset": str(out) if written else None})
     else:
-        print_report(f"A: {bot}  |  B: {changes}", found)
-        confirmed = "confirmed" if found.verdict == "B" else "which is NOT confirmed to be better"
-        print(printable(f"Wrote {out}, {confirmed}." if written else "No preset was written."))
-    if interrupted:
-        raise typer.Exit(INTERRUPTED)
+        print_findings(stored, found)
+        confirmed = "confirmed" if found.verdict == "B" else "which came out ahead but is NOT confirmed to be better"
+        cause = "was interrupted" if stored.end.interrupted else f"did not put {changes} ahead"
+        print(printable(f"Wrote {out}, {confirmed}." if written else f"No preset was written: the A/B {cause}."))
+    if stored.end.interrupted:
+        raise typer.Exit(shared.INTERRUPTED)
+
+
+def _check_out(out: Path) -> None:
+    if out.exists() or out.suffix.lower() != ".toml":
+        raise GunrackError(f"{out}: --out must name a .toml file that does not exist yet")
 
 
 def _search(search: "Search", trials: int, judge: "Judge") -> tuple[float, list["Trial"]]:

@@ -2,24 +2,25 @@
 
 import json
 import math
-from collections import deque
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
-from pathlib import Path
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from statistics import fmean
 from typing import Any
 
 import optuna
 from optuna.distributions import BaseDistribution, CategoricalDistribution, FloatDistribution, IntDistribution
 
+from ..bot.settings import BotSettings
 from ..royale.errors import GunrackError
-from ..royale.reader import Recording
-from .ab.experiment import Experiment, Fixture
-from .ab.outcome import Metric, Outcome
-from .ab.run import play_all
-from .ab.workers import Workers
-from .range.replay import Replay, find_targets
-from .roster import OurBot, find_bot
+from .ab.metrics import Metric
+from .league.schedule import LeagueSchedule
+from .pool import WORKER_DIED, Pool
+from .range.jobs import Job
+from .range.scores import score
+from .roster import Bot, OurBot, find_bot
+from .runner.experiment import Experiment, Options
+from .runner.run import Runner
+from .runner.workers import Workers
 
 Values = dict[str, Any]
 Judge = Callable[[Sequence[OurBot]], list[float | None]]
@@ -85,9 +86,9 @@ class Search:
             bots = [self._valid_bot(one) for one in values]
             scores = iter(judge([bot for bot in bots if bot]))
             for trial, its_values, bot in zip(asked, values, bots, strict=True):
-                score = next(scores) if bot else None
-                self._study.tell(trial, score, optuna.trial.TrialState.PRUNED if score is None else None)
-                yield Trial(its_values, score)
+                its_score = next(scores) if bot else None
+                self._study.tell(trial, its_score, optuna.trial.TrialState.PRUNED if its_score is None else None)
+                yield Trial(its_values, its_score)
 
     def _valid_bot(self, values: Values) -> OurBot | None:
         """Values that are each allowed may still not go together."""
@@ -101,45 +102,41 @@ def _rounded(value: Any) -> Any:
     return float(f"{value:.4g}") if isinstance(value, float) else value
 
 
-def live_judge(experiment_of: Callable[[OurBot], Experiment], battles: int, metric: Metric, workers: Workers) -> Judge:
-    """Every bot plays the same seeds, as arm B of its experiment. One void battle leaves it unscored."""
+def live_judge(
+    experiment: Experiment, opponents: Mapping[str, Bot], battles: int, metric: Metric, workers: Workers
+) -> Judge:
+    """A league of the bots against `opponents`, all with the same seeds. A void battle leaves a bot unscored."""
 
     def judge(bots: Sequence[OurBot]) -> list[float | None]:
-        experiments = [experiment_of(bot) for bot in bots]
-        fixtures = [
-            [one.fixture(opponent, number, "B") for opponent in one.opponents for number in range(battles)]
-            for one in experiments
-        ]
-        waiting: deque[Fixture] = deque(fixture for its_fixtures in fixtures for fixture in its_fixtures)
-        played = play_all(lambda: waiting.popleft() if waiting else None, workers)
-        outcomes = {id(fixture): outcome for fixture, outcome in played}
-        return [_mean_score([outcomes[id(fixture)] for fixture in its_fixtures], metric) for its_fixtures in fixtures]
+        trials: dict[str, Bot] = {f"trial:{number}": bot for number, bot in enumerate(bots)}
+        if not trials:
+            return []
+        league = experiment.model_copy(update={"contenders": list(trials)})
+        schedule = LeagueSchedule(league, Options(battles=battles))
+        values: dict[str, list[float]] = {label: [] for label in trials}
+        for battle in Runner(league, {**opponents, **trials}).run(schedule, workers):
+            if battle.scores:
+                values[battle.bots[0]].append(metric.better * metric.of(battle.scores[0]))
+        return [fmean(its) if len(its) * len(trials) == schedule.total else None for its in values.values()]
 
     return judge
 
 
-def _mean_score(outcomes: list[Outcome], metric: Metric) -> float | None:
-    scores = [outcome.scores for outcome in outcomes if outcome.scores]
-    return metric.better * fmean(map(metric.of, scores)) if len(scores) == len(outcomes) else None
-
-
-def range_judge(files: Sequence[Path], target: str | None, seed: int) -> Judge:
+def range_judge(jobs: Sequence[Job], seed: int, pool: Pool) -> Judge:
     """The firing gun's virtual hit rate, averaged over the recordings' targets."""
 
-    def hit_rate(bot: OurBot) -> float | None:
-        if bot.settings.policy.kind != "only":
+    def judge(bots: Sequence[OurBot]) -> list[float | None]:
+        if any(bot.settings.policy.kind != "only" for bot in bots):
             raise GunrackError("--range judges one gun's aim: tune only:GUN, or a preset that fires one gun")
-        lean = bot.settings.lean()
-        settings = lean.model_copy(update={"rack": lean.rack.model_copy(update={"virtual": True})})
-        rates = []
-        for recording in map(Recording, files):
-            replay = Replay(recording, settings, seed, find_targets(recording, target))
-            deque(replay, maxlen=0)
-            for rack in replay.racks.values():
-                if rack.benched:
-                    return None
-                if samples := rack.tally["samples"].sum():
-                    rates.append(100 * float(rack.tally["hits"].sum() / samples))
-        return fmean(rates) if rates else None
+        futures = [pool.submit(_hit_rate, jobs, bot.settings, seed) for bot in bots]
+        return [None if isinstance(future.exception(), WORKER_DIED) else future.result() for future in futures]
 
-    return lambda bots: [hit_rate(bot) for bot in bots]
+    return judge
+
+
+def _hit_rate(jobs: Sequence[Job], settings: BotSettings, seed: int) -> float | None:
+    lean = settings.lean()
+    settings = lean.model_copy(update={"rack": lean.rack.model_copy(update={"virtual": True})})
+    targets = score([replace(job, settings=settings, seed=seed) for job in jobs])["files"]
+    rates = [rate for target in targets if (rate := target["guns"][settings.policy.gun]["hit_rate"]) is not None]
+    return fmean(rates) if rates and not any(target["benched"] for target in targets) else None

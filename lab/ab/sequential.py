@@ -2,11 +2,14 @@
 
 It inverts the t-test martingale, the likelihood ratio of the data's scale-free part under a normal prior on the effect
 size. That is exact for normal data of any variance, and by Ville's inequality ever reaches 1 / ALPHA with chance ALPHA.
+
+Battles are not normal: a rare one goes very badly, and a short run may see none. So the spread is never taken to be
+less than one such battle would make it.
 """
 
 import bisect
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 ALPHA = 0.05
 PRIOR_PRECISION = 0.5
@@ -22,10 +25,13 @@ class Estimate:
     mean: float = 0.0
     squares: float = 0.0
     """The sum of squared distances from the mean."""
+    outlier: float = 0.0
+    """How far from the mean a rare bad sample is allowed for."""
 
     def add(self, value: float) -> "Estimate":
         mean = self.mean + (value - self.mean) / (self.samples + 1)
-        return Estimate(self.samples + 1, mean, self.squares + (value - self.mean) * (value - mean))
+        squares = self.squares + (value - self.mean) * (value - mean)
+        return replace(self, samples=self.samples + 1, mean=mean, squares=squares)
 
     @property
     def deviation(self) -> float:
@@ -34,7 +40,7 @@ class Estimate:
     @property
     def half_width(self) -> float:
         """Infinite while the samples are too few."""
-        return half_width(self.samples, self.deviation)
+        return self._half_width_at(self.samples)
 
     @property
     def sign(self) -> int:
@@ -43,8 +49,10 @@ class Estimate:
 
     def samples_to_settle(self, difference: float) -> int:
         """How many in all until the interval is narrow enough to tell `difference` from 0."""
-        counts = range(MOST_SAMPLES)
-        return bisect.bisect_left(counts, True, key=lambda count: half_width(count, self.deviation) < abs(difference))
+        return bisect.bisect_left(range(MOST_SAMPLES), True, key=lambda n: self._half_width_at(n) < abs(difference))
+
+    def _half_width_at(self, samples: int) -> float:
+        return half_width(samples, max(self.deviation, self.outlier / math.sqrt(max(samples - 1, 1))))
 
 
 def half_width(samples: int, deviation: float) -> float:

@@ -9,6 +9,7 @@ def test_help_lists_every_command_and_imports_nothing_heavy(tmp_path):
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True)
     listed = {line.split()[0] for line in done.stdout.partition("Commands:")[2].splitlines() if line}
     assert listed >= {"battle", "play", "serve", "range", "study", "ab", "tune", "view", "export", "clauses", "fit"}
+    assert listed >= {"league", "report", "replay"}
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "typer" in imported
     assert not imported & {"numpy", "numba", "pydantic", "scipy", "rich", "websockets"}

@@ -8,7 +8,8 @@ from typer.testing import CliRunner
 from gunrack.arena.match import play_match
 from gunrack.bot.presets import load_settings
 from gunrack.cli.main import app
-from gunrack.lab.ab import run
+from gunrack.lab import tune as lab_tune
+from gunrack.lab.runner import workers as runner_workers
 from gunrack.royale.errors import GunrackError
 from gunrack.royale.messages import GameSetup
 from gunrack.sparring.catalog import SPARRING
@@ -19,7 +20,7 @@ def workers(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "gun.py").write_text(USER_GUN)
     inline = InlineWorkers()
-    monkeypatch.setattr(run, "LocalWorkers", lambda _: inline)
+    monkeypatch.setattr(runner_workers, "LocalWorkers", lambda _: inline)
     return inline
 
 
@@ -34,7 +35,7 @@ def on_the_range(tmp_path):
 
 def tune(*arguments, degrees=12):
     settings = [f"--set={setting}" for setting in (*CHEAP, f"guns.askew.degrees={degrees}")]
-    live = ["--against=sitting-duck", "--rounds=1", "--battles=1", "--metric=hit-rate"]
+    live = ["--against=sitting-duck", "--rounds=1", "--battles=1"]
     command = ["tune", "only:gun.py:Askew", *settings, *live, *arguments, "--json"]
     return json.loads(CliRunner().invoke(app, command, catch_exceptions=False).stdout)
 
@@ -43,7 +44,7 @@ def test_a_live_search_straightens_a_gun_and_confirms_it_on_fresh_seeds(workers)
     found = tune("--vary=guns.askew.degrees=-10.0:10.0", "--trials=12")
     assert found["confirmation"]["verdict"] == "B"
     assert abs(load_settings("tuned.toml").guns["askew"]["degrees"]) < 3
-    searched, confirmed = ({fixture.seed for fixture in part} for part in (workers.played[:13], workers.played[13:]))
+    searched, confirmed = ({task.battle.seed for task in part} for part in (workers.played[:13], workers.played[13:]))
     assert len(searched) == 1
     assert searched.isdisjoint(confirmed)
 
@@ -58,9 +59,39 @@ def test_the_range_vetoes_a_search_that_finds_nothing_better(on_the_range, worke
     assert (workers.played, Path("tuned.toml").exists()) == ([], False)
 
 
-def test_a_winner_that_loses_its_confirmation_is_not_written():
+def test_a_live_search_whose_best_trial_loses_writes_nothing():
     found = tune("--vary=guns.askew.degrees=20:30", "--trials=1", degrees=0)
-    assert (found["confirmation"]["verdict"], Path("tuned.toml").exists()) == ("A", False)
+    assert (found["confirmation"], Path("tuned.toml").exists()) == (None, False)
+
+
+@pytest.mark.parametrize("confirm", [2, 30], ids=["undecided", "decided"])
+def test_the_searchs_winner_is_not_written_if_it_is_behind_in_its_confirmation(confirm, monkeypatch):
+    scores = iter([[1.0], [2.0]])
+    monkeypatch.setattr(lab_tune, "live_judge", lambda *_: lambda bots: next(scores))
+    found = tune("--vary=guns.askew.degrees=20:30", "--trials=1", f"--confirm={confirm}", degrees=0)
+    assert (found["confirmation"]["difference"] < 0, Path("tuned.toml").exists()) == (True, False)
+
+
+def test_a_copy_of_a_recording_does_not_change_a_score_on_the_range(on_the_range, tmp_path):
+    (tmp_path / "copy.jsonl").write_bytes((tmp_path / "duck.jsonl").read_bytes())
+    command = [
+        "tune",
+        "only:head-on",
+        "--vary=rack.powers.0=0.2:0.4",
+        "--trials=1",
+        "--range=copy.jsonl",
+        *on_the_range,
+    ]
+    done = CliRunner().invoke(app, [*command, "--json"], catch_exceptions=False)
+    assert "holds the same game as" in done.stderr
+    assert json.loads(done.stdout)["base_score"] == 100
+
+
+def test_an_item_of_a_list_is_varied_in_the_format_and_arena_asked_for(workers):
+    found = tune("--vary=rack.powers.1=1.1:1.9", "--trials=1", "--confirm=1", "--game=twinduel", "--size=500x450")
+    trial = workers.played[1]
+    assert trial.bots[0].members[1].settings.rack.powers[1] == found["best"]["rack.powers.1"]
+    assert (trial.setup.arena_width, trial.setup.arena_height) == (500, 450)
 
 
 @pytest.mark.parametrize(
@@ -70,6 +101,7 @@ def test_a_winner_that_loses_its_confirmation_is_not_written():
         (["--vary=orbit.distance=0:9:log"], "above 0"),
         (["--vary=orbit.distanse=100:200"], 'did you mean "orbit.distance"'),
         (["--vary=orbit.distance=-5:200"], "greater than 0"),
+        (["--vary=orbit.distance=1:2", "--size=9x9"], "arena width must be"),
         (["--vary=orbit.distance=1:2", "--out=gun.py"], "does not exist yet"),
     ],
 )

@@ -2,11 +2,11 @@
 
 from concurrent.futures import Future
 
-from gunrack.lab.ab.battle import fight
-from gunrack.lab.ab.experiment import Experiment
-from gunrack.lab.ab.ledger import Ledger
-from gunrack.lab.ab.outcome import METRICS, Outcome, Scores
+from gunrack.lab.ab.paired import PairedResults
 from gunrack.lab.roster import find_bot
+from gunrack.lab.runner.battle import fight
+from gunrack.lab.runner.experiment import Experiment, Options, Scores
+from gunrack.lab.runner.run import Runner
 
 CHEAP = ["movement.kind=orbit", "rack.guns=[head-on,linear]"]
 
@@ -31,31 +31,47 @@ class InlineWorkers:
     def __init__(self, *_):
         self.played = []
 
-    def submit(self, fixture):
-        self.played.append(fixture)
+    def submit(self, task):
+        self.played.append(task)
         future = Future()
-        future.set_result(fight(fixture))
+        future.set_result(fight(task))
         return future
 
     def close(self):
         pass
 
 
-def experiment(a="only:head-on", b="only:linear", against=("linear",), rounds=1, **options):
-    arms = {"A": find_bot(a, CHEAP), "B": find_bot(b, CHEAP)}
-    return Experiment(arms, {name: find_bot(name) for name in against}, rounds, **options)
+def experiment(against=("linear",), rounds=1, **fields):
+    return Experiment(command="ab", contenders=["A", "B"], opponents=list(against), rounds=rounds, **fields)
 
 
-def outcome(opponent, number, arm, value):
-    """Void if `value` is None."""
-    scores = None if value is None else Scores(share=value, survival=50, hit_rate=value, hits_taken=value)
-    return Outcome(opponent=opponent, number=number, arm=arm, seed=0, scores=scores, void=None if scores else "crash")
+def runner(a="only:head-on", b="only:linear", against=("linear",), server=None, **fields):
+    bots = {"A": find_bot(a, CHEAP), "B": find_bot(b, CHEAP)} | {name: find_bot(name) for name in against}
+    return Runner(experiment(against, **fields), bots, server)
 
 
-def played_out(value_of, opponents=("x",), metric="share", battles=30, stop_early=True):
-    """A finished ledger, in which `value_of(opponent, number, arm)` gives each score."""
-    ledger = Ledger(list(opponents), METRICS[metric], battles, stop_early)
-    while not ledger.finished:
-        battle = ledger.next_battle()
-        ledger.add(outcome(*battle, value_of(*battle)))
-    return ledger
+def task(arm="B", **fields):
+    """The first battle of that arm."""
+    plan = runner(**fields)
+    name, opponents = next(iter(plan.experiment.lineups().items()))
+    return plan.task(plan.experiment.battle((arm, *opponents), 0, name))
+
+
+def scores(value, last_standing=50):
+    return Scores(
+        share=value, survival=50, hit_rate=value, hits_taken=value, score=10 * value, last_standing=last_standing
+    )
+
+
+def ended(battle, value):
+    """A duel in which the first bot's scores are `value`. It is void if that is None."""
+    found = {"void": "crash"} if value is None else {"scores": [scores(value), scores(100 - value)]}
+    return battle.model_copy(update=found)
+
+
+def played_out(value_of, opponents=("x",), battles=30, **options):
+    """A finished A/B, in which `value_of(opponent, number, arm)` gives each score."""
+    paired = PairedResults(experiment(opponents), Options(battles=battles, **{"early_stop": True} | options))
+    while battle := paired.next_battle():
+        paired.add(ended(battle, value_of(battle.bots[1], battle.number, battle.bots[0])))
+    return paired

@@ -1,13 +1,16 @@
 import functools
 import math
 import statistics
+from itertools import accumulate
 
 import numpy as np
 import pytest
-from ab_support import played_out
+from ab_support import experiment, played_out
 from scipy import integrate, stats
 
+from gunrack.lab.ab.paired import PairedResults
 from gunrack.lab.ab.sequential import ALPHA, FEWEST_SAMPLES, PRIOR_PRECISION, Estimate, half_width
+from gunrack.lab.runner.experiment import Options
 
 
 def estimate_of(values):
@@ -47,7 +50,7 @@ def test_samples_to_settle_is_the_first_count_that_is_narrow_enough():
 )
 def test_false_verdicts_stay_within_five_percent_when_looking_after_every_battle(draw):
     rng = np.random.default_rng(1)
-    assert sum(abs(played_out(lambda *_: draw(rng), battles=40).estimate.sign) for _ in range(400)) <= 20
+    assert sum(abs(played_out(lambda *_: draw(rng), battles=40).estimate.sign) for _ in range(200)) <= 10
 
 
 def test_even_coin_flips_get_false_verdicts_within_five_percent():
@@ -61,8 +64,22 @@ def test_even_coin_flips_get_false_verdicts_within_five_percent():
     assert 0.02 < false <= ALPHA
 
 
-def test_an_effect_of_two_deviations_is_found_in_about_eight_battles():
-    rng = np.random.default_rng(1)
-    found = [played_out(lambda _, __, arm: 50 + (arm == "B") * rng.normal(2, 1)).estimate for _ in range(100)]
-    assert all(estimate.sign == 1 for estimate in found)
-    assert statistics.mean(estimate.samples for estimate in found) < 9
+def verdicts(runs):
+    """The share of runs that get one, each looking after every pair of battles."""
+    start = PairedResults(experiment(), Options(battles=1)).no_estimate(opponents=1)
+    return statistics.mean(
+        any(one.sign for one in accumulate(run, Estimate.add, initial=start)) for run in runs.tolist()
+    )
+
+
+@pytest.mark.parametrize("noise", [1, 3])
+@pytest.mark.parametrize("chance", [0.05, 0.1, 0.2, 0.3])
+def test_rare_bad_battles_give_false_verdicts_in_under_a_tenth_of_runs(chance, noise):
+    rng, shape = np.random.default_rng(2), (1000, 30)
+    assert verdicts(rng.normal(20 * chance, noise, shape) - 20 * (rng.random(shape) < chance)) <= 0.1
+
+
+def test_a_true_gain_of_three_is_found_in_thirty_battles_and_one_of_thirty_in_seven():
+    rng = np.random.default_rng(2)
+    assert verdicts(rng.normal(3, 3, (1000, 30))) >= 0.8
+    assert verdicts(rng.normal(30, 3, (1000, 7))) == 1

@@ -1,20 +1,17 @@
 """Battles on a Dask cluster, whose workers have the same gunrack installed."""
 
-import functools
-import tempfile
+import contextlib
 from concurrent.futures import BrokenExecutor, Future, InvalidStateError
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
-from ...config.plugins import is_plugin
+from ...arena.teams import each_member, members_of
 from ...royale.errors import GunrackError
-from ...royale.jit import CACHE_ROOT
-from ..roster import Bot, OurBot
-from .battle import fight
-from .experiment import Fixture
-from .identity import code_version, digest, gun_files
-from .outcome import Outcome
+from ..bundle import Parcel, bundle_of
+from ..roster import OurBot, OutsideBot, SingleBot
+from .battle import Played, Task, fight
+from .identity import code_version
 
 CONNECT_TIMEOUT_S = 5
 WORKER_TIMEOUT_S = 60
@@ -39,7 +36,7 @@ class ClusterWorkers:
             self._client.close()
             raise GunrackError(f"--cluster {address}: no worker joined within {WORKER_TIMEOUT_S} s") from None
         self._executor = self._client.get_executor(pure=False)
-        self._read_once = functools.cache(Path.read_bytes)
+        self._parcels: dict[str, Any] = {}
 
     @property
     def count(self) -> int:
@@ -48,11 +45,10 @@ class ClusterWorkers:
         except (OSError, RuntimeError):
             raise GunrackError(f"--cluster {self._address}: the scheduler is gone") from None
 
-    def submit(self, fixture: Fixture) -> Future[Outcome]:
-        paths = [path for bot in fixture.bots for path in gun_files(bot)]
-        texts = {str(path): self._read_once(path) for path in paths}
-        result: Future[Outcome] = Future()
-        remote = self._executor.submit(_fight_far_away, fixture, code_version(), texts)
+    def submit(self, task: Task) -> Future[Played]:
+        ours = [tank for bot in task.bots for tank in members_of(bot) if isinstance(tank, OurBot)]
+        result: Future[Played] = Future()
+        remote = self._executor.submit(fight_far_away, task, code_version(), *map(self._parcel, ours))
         remote.add_done_callback(lambda done: self._pass_on(done, result))
         return result
 
@@ -60,43 +56,46 @@ class ClusterWorkers:
         self._executor.shutdown(wait=False)
         self._client.close()
 
-    def _pass_on(self, done: Future[Outcome], result: Future[Outcome]) -> None:
+    def _parcel(self, bot: OurBot) -> Any:
+        """Packed and sent once. Unlike scattered data, a task's result outlives the loss of a worker."""
+        if repr(bot) not in self._parcels:
+            parcel = bundle_of(bot.settings, trial=True).pack()
+            self._parcels[repr(bot)] = self._client.submit(replace, parcel, pure=False)
+        return self._parcels[repr(bot)]
+
+    def _pass_on(self, done: Future[Played], result: Future[Played]) -> None:
         from distributed import KilledWorker
 
         error = (
             GunrackError(f"--cluster {self._address}: the scheduler is gone") if done.cancelled() else done.exception()
         )
-        with suppress(InvalidStateError):
+        with contextlib.suppress(InvalidStateError):
             if error is None:
                 result.set_result(done.result())
             else:
                 result.set_exception(BrokenExecutor() if isinstance(error, KilledWorker) else error)
 
 
-def _fight_far_away(fixture: Fixture, version: str, gun_texts: dict[str, bytes]) -> Outcome:
+def fight_far_away(task: Task, version: str, *parcels: Parcel) -> Played:
+    """`parcels` has one for each of our own tanks, in order."""
     if version != code_version():
         raise GunrackError(f"a cluster worker has gunrack {code_version()}, not {version}; install the same on all")
-    arm, opponent = (_with_local_guns(bot, gun_texts) for bot in fixture.bots)
-    return fight(replace(fixture, bots=(arm, opponent)))
+    waiting, here = iter(parcels), Path.cwd()
+
+    def arrived(tank: SingleBot) -> SingleBot:
+        if isinstance(tank, OutsideBot):
+            return replace(tank, folder=tank.folder or here)
+        return replace(tank, settings=next(waiting).unpack()) if isinstance(tank, OurBot) else tank
+
+    with contextlib.chdir(_working_folder(parcels) or here):
+        return fight(replace(task, bots=tuple(each_member(bot, arrived) for bot in task.bots)))
 
 
-def _with_local_guns(bot: Bot, gun_texts: dict[str, bytes]) -> Bot:
-    if not isinstance(bot, OurBot):
-        return bot
-    guns = []
-    for spec in bot.settings.rack.guns:
-        file, _, class_name = spec.rpartition(":")
-        guns.append(f"{_local_copy(gun_texts[file])}:{class_name}" if is_plugin(spec) else spec)
-    rack = bot.settings.rack.model_copy(update={"guns": tuple(guns)})
-    return replace(bot, settings=bot.settings.model_copy(update={"rack": rack}))
-
-
-def _local_copy(text: bytes) -> Path:
-    """Named by its contents, so that a worker that outlives an edit does not play the old gun."""
-    path = CACHE_ROOT.parent / "cluster-guns" / f"gun_{digest([text])}.py"
-    if not path.exists():
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.NamedTemporaryFile(dir=path.parent, delete=False) as draft:
-            draft.write(text)
-        Path(draft.name).replace(path)
-    return path
+def _working_folder(parcels: tuple[Parcel, ...]) -> Path | None:
+    """A plug-in may open a file by its bare name, so one folder has the files of all."""
+    if not (filled := {parcel.digest: parcel.contents for parcel in parcels if parcel.contents}):
+        return None
+    contents = {name: data for its in filled.values() for name, data in its.items()}
+    joined = Parcel({}, contents, "-".join(sorted(filled)))
+    joined.unpack()
+    return joined.folder

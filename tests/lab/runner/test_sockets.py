@@ -1,4 +1,5 @@
 import asyncio
+import gzip
 import os
 import shlex
 import subprocess
@@ -6,18 +7,16 @@ import sys
 from dataclasses import replace
 
 import pytest
-from ab_support import experiment
+from ab_support import task
 
 from gunrack.arena.battle import RemoteServer
 from gunrack.arena.lobby import ServerSettings
 from gunrack.arena.match import play_match
 from gunrack.arena.official import OfficialServer
 from gunrack.arena.server import LOOPBACK, listen, serving, url_of
-from gunrack.lab.ab.battle import fight
-from gunrack.lab.ab.experiment import Venue
-from gunrack.lab.ab.sockets import play_over_sockets
 from gunrack.lab.roster import OutsideBot
-from gunrack.royale.messages import GameSetup
+from gunrack.lab.runner.battle import fight
+from gunrack.lab.runner.sockets import play_over_sockets
 
 PATIENT_MS = 20_000
 
@@ -49,17 +48,20 @@ class Witness:
         return intent
 
 
+def patient(whole, timeout_ms=PATIENT_MS):
+    return replace(whole, setup=whole.setup.model_copy(update={"turn_timeout": 1000 * timeout_ms}))
+
+
 def against_idle_bot(habit, timeout_ms=PATIENT_MS):
-    fixture = experiment(against=["sitting-duck"]).fixture("sitting-duck", 0, "B")
+    duck = task(against=["sitting-duck"])
     outside = OutsideBot("idle", (sys.executable, "-c", IDLE_BOT, habit))
-    return fixture, replace(fixture, bots=(fixture.bots[0], outside), venue=Venue(None, timeout_ms))
+    return duck, patient(replace(duck, bots=(duck.bots[0], outside)), timeout_ms)
 
 
 def test_one_seed_gives_the_same_battle_turn_for_turn_in_process_and_over_websocket():
-    fixture = experiment(against=["orbiter"]).fixture("orbiter", 0, "B")
-    setup = GameSetup(number_of_rounds=2, turn_timeout=1000 * PATIENT_MS)
-    near, far = ([Witness(bot.player(7)) for bot in fixture.bots] for _ in range(2))
-    in_process, over_sockets = play_match(near, setup, fixture.seed), play_over_sockets(fixture, far, setup)
+    duel = patient(task(against=["orbiter"], rounds=2))
+    near, far = ([Witness(bot.player(7)) for bot in duel.bots] for _ in range(2))
+    in_process, (over_sockets, *_) = play_match(near, duel.setup, 5), play_over_sockets(far, duel.setup, 5)
     assert len(near[0].turns) > 300
     assert [bot.turns for bot in far] == [bot.turns for bot in near]
     assert [(bot.share, bot.shots, bot.hits, bot.rounds_survived) for bot in over_sockets.players] == [
@@ -67,37 +69,38 @@ def test_one_seed_gives_the_same_battle_turn_for_turn_in_process_and_over_websoc
     ]
 
 
-def test_an_outside_bot_that_does_nothing_scores_as_the_sitting_duck():
+def test_an_outside_bot_that_does_nothing_scores_as_the_sitting_duck_and_is_recorded():
     duck, outside = against_idle_bot("stays")
-    assert fight(outside).scores == fight(duck).scores is not None
+    battle, recording = fight(replace(outside, record=True))
+    assert battle.scores == fight(duck).battle.scores is not None
+    assert b"GameEndedEventForObserver" in gzip.decompress(recording)
 
 
 def test_a_bot_that_leaves_voids_its_battle():
-    assert fight(against_idle_bot("leaves")[1]).void == "Idle left in mid-game"
+    assert fight(against_idle_bot("leaves")[1]).battle.void == "Idle left in mid-game"
 
 
 def test_a_bot_that_skips_many_turns_voids_its_battle():
-    assert "skipped over 1%" in fight(against_idle_bot("dozes", timeout_ms=30)[1]).void
+    assert "skipped over 1%" in fight(against_idle_bot("dozes", timeout_ms=30)[1]).battle.void
 
 
 def test_a_bot_that_never_joins_voids_its_battle():
-    fixture = experiment().fixture("linear", 0, "A")
-    absent = OutsideBot("absent", subprocess.list2cmdline([sys.executable, "-c", "pass"]))
-    assert "absent ended" in fight(replace(fixture, bots=(fixture.bots[0], absent))).void
+    duel, absent = task(), OutsideBot("absent", subprocess.list2cmdline([sys.executable, "-c", "pass"]))
+    assert "absent ended" in fight(replace(duel, bots=(duel.bots[0], absent))).battle.void
 
 
-async def test_a_running_server_gives_the_scores_of_its_seed():
-    fixture = experiment().fixture("linear", 0, "B")
-    settings = ServerSettings(seed=fixture.seed)
+@pytest.mark.parametrize("game", ["1v1", "twinduel"])
+async def test_a_running_server_gives_the_scores_of_its_seed(game):
+    here = patient(task(game=game))
+    settings = ServerSettings(seed=here.battle.seed)
     listener = listen(LOOPBACK, 0, settings)
-    remote = replace(fixture, venue=Venue(RemoteServer(url_of(listener)), PATIENT_MS))
+    remote = replace(here, server=RemoteServer(url_of(listener)))
     async with serving(listener, settings):
-        outcome = await asyncio.to_thread(fight, remote)
-    assert outcome.scores == fight(fixture).scores is not None
+        played = await asyncio.to_thread(fight, remote)
+    assert played.battle.scores == fight(here).battle.scores is not None
 
 
 @pytest.mark.skipif("TANKROYALE_SERVER_CMD" not in os.environ, reason="needs the official server")
 def test_the_official_server_scores_a_battle():
     server = OfficialServer(shlex.split(os.environ["TANKROYALE_SERVER_CMD"]))
-    plan = experiment(against=["sitting-duck"], venue=Venue(server))
-    assert fight(plan.fixture("sitting-duck", 0, "B")).scores.share == 100
+    assert fight(task(against=["sitting-duck"], server=server)).battle.scores[0].share == 100

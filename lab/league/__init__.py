@@ -1,0 +1,1 @@
+"""Ranks many bots, as the official Rumble does."""

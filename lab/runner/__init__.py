@@ -1,0 +1,1 @@
+"""Plays battles between any bots and teams, here or on a cluster, and keeps their results."""

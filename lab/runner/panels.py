@@ -1,0 +1,106 @@
+"""What a list of BOTs stands for: bots, folders of bots, named panels of sparring bots, and TOML lists of bots."""
+
+import os
+import re
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from pydantic import Field
+
+from ...arena.formats import DUEL, MELEE, Format
+from ...arena.teams import each_member
+from ...bot.presets import ONLY
+from ...config.loader import Layer, Table, is_toml_file, read_toml, validate
+from ...config.settings import Settings
+from ...royale.errors import GunrackError
+from ...royale.names import distinct_names
+from ...sparring.catalog import SPARRING
+from ..roster import COMMAND, TEAM, Bot, OutsideBot, SingleBot, bots_in, find_bot
+
+DEFAULT_OPPONENTS = ("linear", "sitting-duck")
+PANELS = {
+    "sparring": tuple(SPARRING),
+    "simple": ("sitting-duck", "linear", "circler", "wall-hugger", "oscillator", "rammer"),
+    "learners": ("orbiter", "surfer", "mirror"),
+}
+
+
+class PanelFile(Settings):
+    format: int = Field(1, ge=1, le=1)
+    bots: tuple[str, ...] | dict[str, str] = Field(min_length=1, description="BOTs, or a table of them by label")
+
+
+def find_opponents(lists: Sequence[str] | None, game: Format = DUEL, taken: Collection[str] = ()) -> dict[str, Bot]:
+    """By label, none of which is among `taken`.
+
+    Each of `lists` is comma-separated, and a command in it runs on to the next `cmd:`.
+    """
+    found: list[tuple[str, Bot]] = []
+    for text in lists or (["sparring"] if game is MELEE else DEFAULT_OPPONENTS):
+        words, *commands = re.split(rf"(?:^|,)\s*(?={COMMAND})", text, flags=re.IGNORECASE)
+        for word in filter(None, map(str.strip, (*words.split(","), *commands))):
+            found += [labelled for labelled in _expand(word, ()) if labelled not in found]
+    if not found:
+        raise GunrackError("--against names no opponent")
+    return _told_apart(found, taken)
+
+
+def find_contenders(texts: Sequence[str], overrides: Sequence[str]) -> dict[str, Bot]:
+    """By label. A BOT that is given twice enters twice."""
+    return _told_apart([labelled for text in texts for labelled in _expand(text, overrides)], ())
+
+
+def _told_apart(found: list[tuple[str, Bot]], taken: Collection[str]) -> dict[str, Bot]:
+    labels = distinct_names([*taken, *(name for name, _ in found)])[len(taken) :]
+    return {label: bot for label, (_, bot) in zip(labels, found, strict=True)}
+
+
+def _expand(word: str, overrides: Sequence[str]) -> Iterator[tuple[str, Bot]]:
+    if word.lower() in PANELS:
+        yield from ((name, find_bot(name)) for name in PANELS[word.lower()])
+    elif is_toml_file(word) and not _has_prefix(word) and _is_panel(table := read_toml(Path(word)), word):
+        bots = validate(PanelFile, [Layer(word, Path(), table)]).bots
+        try:
+            for label, text in bots.items() if isinstance(bots, dict) else zip(bots, bots, strict=True):
+                yield from _listed(label, text, Path(word).resolve().parent, overrides)
+        except GunrackError as error:
+            raise GunrackError(f"{word}: {error}") from None
+    else:
+        yield from _labelled(word.lower() if word.lower() in SPARRING else word, word, overrides)
+
+
+def _labelled(label: str, text: str, overrides: Sequence[str]) -> Iterator[tuple[str, Bot]]:
+    """The bots of a folder go by their own names."""
+    for each in bots_in(text):
+        bot = find_bot(each, overrides, PANELS)
+        yield label if each == text else bot.name, bot
+
+
+def _has_prefix(word: str) -> bool:
+    return word.lower().startswith((COMMAND, TEAM, ONLY))
+
+
+def _is_panel(table: Table, file: str) -> bool:
+    """In any letter case, so that `[Bots]` gets a panel's error and not a preset's."""
+    if not table.keys() - {"format"}:
+        raise GunrackError(f'{file}: is empty; a panel says bots = ["surfer", ...], and a preset extends = "default"')
+    return "bots" in map(str.lower, table)
+
+
+def _listed(label: str, text: str, folder: Path, overrides: Sequence[str]) -> Iterator[tuple[str, Bot]]:
+    """Files and folders are looked for beside the panel, and commands run there."""
+
+    def runs_there(tank: SingleBot) -> SingleBot:
+        return replace(tank, folder=tank.folder or folder) if isinstance(tank, OutsideBot) else tank
+
+    for name, bot in _labelled(label, _beside(text, folder), overrides):
+        yield name, each_member(bot, runs_there)
+
+
+def _beside(text: str, folder: Path) -> str:
+    if text.lower().startswith(TEAM):
+        return TEAM + "+".join(_beside(member.strip(), folder) for member in text[len(TEAM) :].split("+"))
+    if text.lower().startswith(ONLY) and (folder / text[len(ONLY) :].rpartition(":")[0]).is_file():
+        return f"{ONLY}{folder / text[len(ONLY) :]}"
+    return str(folder / text) if text and os.path.exists(folder / text) else text  # noqa: PTH110 - a long command
