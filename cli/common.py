@@ -13,6 +13,7 @@ import typer
 BOT_HELP = "A preset, a TOML file, only:GUN, a sparring bot, a booter folder, or cmd:COMMAND."
 OWN_BOT_HELP = "A preset, a TOML file, only:GUN or a sparring bot."
 RECORDINGS = Path("recordings")
+MOST_PADDED_COLUMNS = 9
 
 JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON document on standard output.")]
 SetOption = Annotated[
@@ -43,11 +44,13 @@ def print_table(columns: Sequence[str], rows: Iterable[Sequence[object]], title:
     from rich.table import Table
 
     table = Table(title=title and printable(title), title_justify="left", box=box.SIMPLE_HEAD, pad_edge=False)
+    table.collapse_padding = len(columns) > MOST_PADDED_COLUMNS
     for place, column in enumerate(columns):
         table.add_column(printable(column), justify="right" if place else "left", overflow="fold")
     for row in rows:
         table.add_row(*map(printable, row))
-    Console(markup=False, emoji=False, highlight=False).print(table)
+    width = None if sys.stdout.isatty() else 10_000  # a file or a pipe has no edge to fold at
+    Console(markup=False, emoji=False, highlight=False, width=width).print(table)
 
 
 @contextmanager

@@ -7,7 +7,7 @@ the order of their seeds, so the answer does not depend on how many workers ther
 from dataclasses import dataclass, field
 from statistics import fmean
 
-from ..runner.experiment import MOST_VOIDS_IN_A_ROW, Battle, Experiment, Options, Scores
+from ..runner.experiment import BAD_BATTLE_POINTS, MOST_VOIDS_IN_A_ROW, Battle, Experiment, Options, Scores
 from .metrics import METRICS
 from .sequential import Estimate
 
@@ -92,7 +92,7 @@ class PairedResults:
 
     def no_estimate(self, opponents: int) -> Estimate:
         """One bad pair moves a block less, the more opponents the block is averaged over."""
-        return Estimate(outlier=self.experiment.bad_battle_points / opponents)
+        return Estimate(outlier=self.experiment.in_shares(BAD_BATTLE_POINTS) / opponents)
 
     def next_battle(self) -> Battle | None:
         while not self.finished and (open_series := [item for item in self.series.items() if not item[1].given_up]):

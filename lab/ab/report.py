@@ -135,8 +135,7 @@ def _summaries(side: int, paired: PairedResults) -> list[Summary]:
         if battles and battles[0][0].score is not None:
             for place, name in enumerate((ARMS[side], *series.opponents)):
                 pairings.setdefault(name, []).append([scores[place] for scores in battles])
-    experiment = paired.experiment
-    return [summarise(name, its, experiment.rounds, experiment.bad_battle_points) for name, its in pairings.items()]
+    return [summarise(name, its, paired.experiment) for name, its in pairings.items()]
 
 
 def _notes(paired: PairedResults, opponents: list[OpponentReport]) -> list[str]:

@@ -10,7 +10,7 @@ from statistics import fmean
 
 from pydantic import BaseModel
 
-from ..runner.experiment import BAD_BATTLE_POINTS, Battle, Experiment, Scores
+from ..runner.experiment import Battle, Experiment, Scores
 from ..runner.intervals import Interval, half_width, mean_of_means
 from ..runner.summary import Summary, summarise
 from ..runner.words import void_notes
@@ -59,7 +59,7 @@ def league(experiment: Experiment, battles: list[Battle]) -> League:
     for battle in battles:
         for name, scores in zip(battle.bots, battle.scores or (), strict=False):
             lineups[name][battle.bots].append(scores)
-    pairings = _pairings(battles)
+    pairings = _pairings(battles, experiment.bad_battle_points)
     standings, panel = (
         _ranking([name for name in names if name in lineups], lineups, pairings, experiment)
         for names in (experiment.contenders, experiment.opponents)
@@ -75,7 +75,7 @@ def league(experiment: Experiment, battles: list[Battle]) -> League:
     )
 
 
-def _pairings(battles: list[Battle]) -> dict[str, list[Pairing]]:
+def _pairings(battles: list[Battle], bad_battle_points: float) -> dict[str, list[Pairing]]:
     """Each bot's, the worst first."""
     met: dict[tuple[str, str], list[tuple[float, float, int]]] = defaultdict(list)
     for battle in battles:
@@ -87,7 +87,7 @@ def _pairings(battles: list[Battle]) -> dict[str, list[Pairing]]:
     found: dict[str, list[Pairing]] = defaultdict(list)
     for (bot, opponent), meetings in met.items():
         shares, survivals, _ = zip(*meetings, strict=True)
-        aps, interval = mean_of_means([shares], BAD_BATTLE_POINTS)
+        aps, interval = mean_of_means([shares], bad_battle_points)
         found[bot].append(
             Pairing(
                 bot=bot,
@@ -105,10 +105,9 @@ def _pairings(battles: list[Battle]) -> dict[str, list[Pairing]]:
 def _ranking(
     names: list[str], lineups: dict[str, Lineups], pairings: dict[str, list[Pairing]], experiment: Experiment
 ) -> list[Standing]:
-    bad_battle = experiment.bad_battle_points
     standings = [
         Standing(
-            **dict(summarise(name, list(lineups[name].values()), experiment.rounds, bad_battle)),
+            **dict(summarise(name, list(lineups[name].values()), experiment)),
             pairings=len(pairings[name]),
             pairings_won=sum(pairing.aps > 50 for pairing in pairings[name]),
         )
@@ -116,11 +115,11 @@ def _ranking(
     ]
     standings.sort(key=lambda standing: -standing.aps)
     for upper, lower in itertools.pairwise(standings):
-        upper.apart_from_next = upper.aps - lower.aps > _doubt_of_lead(upper, lower, lineups, bad_battle)
+        upper.apart_from_next = upper.aps - lower.aps > _doubt_of_lead(upper, lower, lineups, experiment)
     return standings
 
 
-def _doubt_of_lead(upper: Standing, lower: Standing, lineups: dict[str, Lineups], bad_battle: float) -> float:
+def _doubt_of_lead(upper: Standing, lower: Standing, lineups: dict[str, Lineups], experiment: Experiment) -> float:
     """Half the interval of the difference in APS. In a battle that both were in, one's gain is the other's loss."""
     parts: dict[tuple[str, ...], list[float]] = {}
     for sign, bot in ((1, upper), (-1, lower)):
@@ -128,11 +127,9 @@ def _doubt_of_lead(upper: Standing, lower: Standing, lineups: dict[str, Lineups]
             weight = sign / len(battles) / len(lineups[bot.name])
             so_far = parts.get(lineup, [0.0] * len(battles))
             parts[lineup] = [part + weight * (one.share - bot.aps) for part, one in zip(so_far, battles, strict=True)]
-    groups = list(parts.values())
-    if min(map(len, groups)) < 2:
-        groups = [[part for group in groups for part in group]]
-    together = any(upper.name in lineup and lower.name in lineup for lineup in parts)
-    return half_width(groups, (1 + together) * bad_battle / min(upper.battles, lower.battles))
+    duel = {upper.name, lower.name} in map(set, parts)
+    bad_battle = (1 + duel) * experiment.in_shares(experiment.bad_battle_points)
+    return half_width(list(parts.values()), bad_battle / min(upper.battles, lower.battles))
 
 
 def _gaps(experiment: Experiment, standings: list[Standing], pairings: dict[str, list[Pairing]]) -> list[str]:

@@ -83,9 +83,13 @@ class Experiment(BaseModel):
 
     @property
     def bad_battle_points(self) -> float:
+        """What a rare bad duel costs in a league: at least a round."""
+        return max(BAD_BATTLE_POINTS, 100 / self.rounds)
+
+    def in_shares(self, duel_points: float) -> float:
         """Shares are smaller where more bots divide the score."""
         bots = 1 + len(self.opponents) if self.opponents else len(self.contenders)
-        return BAD_BATTLE_POINTS * 2 / max(min(bots, self.format.entrants), 2)
+        return duel_points * 2 / max(min(bots, self.format.entrants), 2)
 
     def lineups(self) -> dict[str, tuple[str, ...]]:
         """The opponents of one battle, by a name. A melee takes nine at a time, and fills its last from the first."""

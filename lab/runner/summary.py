@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from pydantic import BaseModel
 
-from .experiment import BAD_BATTLE_POINTS, Scores
+from .experiment import Experiment, Scores
 from .intervals import Interval, mean_of_means
 
 
@@ -27,13 +27,16 @@ class Summary(BaseModel):
     rounds_last_standing: int
 
 
-def summarise(name: str, pairings: Sequence[Sequence[Scores]], rounds: int, bad_battle_points: float) -> Summary:
+def summarise(name: str, pairings: Sequence[Sequence[Scores]], experiment: Experiment) -> Summary:
     """`pairings` has its scores in each battle against each set of opponents."""
-    aps, interval = mean_of_means([[one.share for one in pairing] for pairing in pairings], bad_battle_points)
+    rounds, bad_battle = experiment.rounds, experiment.bad_battle_points
+    aps, interval = mean_of_means(
+        [[one.share for one in pairing] for pairing in pairings], experiment.in_shares(bad_battle)
+    )
     last_standing = [[one.last_standing or 0.0 for one in pairing] for pairing in pairings]
-    survival, survival_interval = mean_of_means(last_standing, max(BAD_BATTLE_POINTS, 100 / rounds))
+    survival, survival_interval = mean_of_means(last_standing, bad_battle)
     points = [[one.score or 0.0 for one in pairing] for pairing in pairings]
-    score, (low, high) = mean_of_means(points, max(map(max, points)) * BAD_BATTLE_POINTS / 100, math.inf)
+    score, (low, high) = mean_of_means(points, max(map(max, points)) * bad_battle / 100, math.inf)
     battles = sum(map(len, pairings))
     return Summary(
         name=name,
