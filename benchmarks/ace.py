@@ -8,7 +8,7 @@ import numpy as np
 
 from gunrack.guns.ace.gun import Ace, AceSettings
 from gunrack.guns.gun import AIM, Aims
-from gunrack.lab.fit.ace_tape import RACK, Tape, read_tapes
+from gunrack.lab.fit.ace_trace import RACK, Trace, read_traces
 from gunrack.royale.reader import find_recordings
 from gunrack.royale.rules import bullet_speed
 
@@ -21,21 +21,21 @@ def new_aims(powers: tuple[float, ...]) -> Aims:
     return aims
 
 
-def shoot(tape: Tape, virtual: bool) -> tuple[np.ndarray, np.ndarray, float]:
+def shoot(trace: Trace, virtual: bool) -> tuple[np.ndarray, np.ndarray, float]:
     """Each shot's confidence and whether it hit, and the microseconds a tick. A real shot is aimed twice, as live."""
-    gun, aims = Ace(AceSettings(), tape.game()), new_aims(RACK.powers if virtual else (1.0,))
-    waves = tape.waves if virtual else tape.shots
-    ticks, kept = tape.ticks_of(waves), np.zeros((2, len(tape.scenes), len(aims.rows)))
-    speeds = np.zeros(len(tape.scenes))
+    gun, aims = Ace(AceSettings(), trace.game()), new_aims(RACK.powers if virtual else (1.0,))
+    waves = trace.waves if virtual else trace.shots
+    ticks, kept = trace.ticks_of(waves), np.zeros((2, len(trace.scenes), len(aims.rows)))
+    speeds = np.zeros(len(trace.scenes))
     speeds[ticks - 1] = speeds[ticks] = waves["bullet_speed"]
     started = time.process_time()
-    for tick, scene in tape.play(gun):
+    for tick, scene in trace.play(gun):
         if virtual or speeds[tick]:
             if not virtual:
                 aims.bullet_speed[0] = speeds[tick]
             gun.aim(scene, aims)
             kept[0, tick], kept[1, tick] = aims.angle, aims.confidence
-    cost_us = (time.process_time() - started) / len(tape.scenes) * 1e6
+    cost_us = (time.process_time() - started) / len(trace.scenes) * 1e6
     angles, confidences = kept[:, ticks, waves["bin"] * virtual]
     offsets = angles - waves["bearing"]
     return confidences, (waves["low"] <= offsets) & (offsets <= waves["high"]), cost_us
@@ -47,13 +47,13 @@ def main() -> None:
     parser.add_argument("--real", action="store_true", help="aim only when the recorded shooter fired, at its power")
     arguments, results, rates = parser.parse_args(), [], []
     for file in find_recordings(arguments.files):
-        for tape in read_tapes(file):
+        for trace in read_traces(file):
             if not results:
-                shoot(tape, virtual=False)  # loads the kernels
-            confidences, hits, cost_us = shoot(tape, not arguments.real)
+                shoot(trace, virtual=False)  # loads the kernels
+            confidences, hits, cost_us = shoot(trace, not arguments.real)
             results.append((confidences, hits))
             rates.append(100 * hits.mean())
-            print(f"{tape.name:60} {len(hits):7} shots {rates[-1]:5.1f}% {cost_us:5.0f} µs")
+            print(f"{trace.name:60} {len(hits):7} shots {rates[-1]:5.1f}% {cost_us:5.0f} µs")
     print(f"mean {np.mean(rates):.1f}%\n\nconfidence   shots  said %  hit %")
     confidences, hits = np.concatenate(results, axis=1)
     bands = np.digitize(confidences, BANDS[1:-1])

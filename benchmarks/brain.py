@@ -69,7 +69,7 @@ def main() -> None:
             if stretch and len(spent) % stretch == 0:
                 report(f"up to turn {len(spent):,}", spent[-stretch:])
     report(f"all {len(spent):,} turns", spent)
-    for rack in brain.gunner.armoury.racks.values():
+    for rack in brain.racks.values():
         print(f"{game.round_number} rounds, {rack.trace_misses} trace misses, benched: {list(rack.benched) or 'none'}")
 
 

@@ -7,14 +7,14 @@ from robocode_tank_royale.bot_api.base_bot import BaseBot
 from robocode_tank_royale.bot_api.events.game_started_event import GameStartedEvent
 from robocode_tank_royale.bot_api.events.tick_event import TickEvent
 
+from ..movement.danger.dangers import Dangers
+from ..movement.plan import Plan
 from ..royale import events as wire
-from ..royale.messages import BotIntent, BotState, GameSetup, GameStartedEventForBot, TickEventForBot
-from .gunner import Gunner
+from ..royale.messages import BotState, GameSetup, GameStartedEventForBot, TickEventForBot
+from ..world.world import World
+from .brain import Brain
 from .presets import load_settings
-from .radar import radar_turn
 from .report import GunTally, gun_tallies
-from .settings import BotSettings
-from .tracker import Tracker
 from .warm import settle_garbage, warm_up
 
 SAME_EVENTS: dict[str, type[Any]] = {
@@ -23,6 +23,7 @@ SAME_EVENTS: dict[str, type[Any]] = {
     "BulletHitBotEvent": wire.BulletHitBotEvent,
     "HitByBulletEvent": wire.BulletHitBotEvent,
     "BulletHitBulletEvent": wire.BulletHitBulletEvent,
+    "HitBotEvent": wire.BotHitBotEvent,
     "BotDeathEvent": wire.BotDeathEvent,
 }
 """By the name of the official class."""
@@ -41,24 +42,40 @@ class Turret:
     ) -> None:
         self._bot = bot
         self._turns_radar = radar
-        self._crew = _Crew(load_settings(preset, overrides), seed)
-        warm_up(self._crew)
+        self._brain = Brain(load_settings(preset, overrides), seed)
+        self._observed: TickEvent | None = None
+        warm_up(self._brain)
         settle_garbage()
+
+    @property
+    def world(self) -> World:
+        return self._brain.world
+
+    @property
+    def dangers(self) -> Dangers:
+        return self._brain.dangers
 
     @property
     def guns(self) -> dict[str, GunTally]:
         """Each gun's virtual samples and hits in this game."""
-        return gun_tallies(self._crew.gunner.armoury.racks.values())
+        return gun_tallies(self._brain.racks.values())
 
     def start_game(self, event: GameStartedEvent) -> None:
         setup = GameSetup.model_validate(vars(event.game_setup))
         teammates = sorted(self._bot.teammate_ids)
-        self._crew.start_game(GameStartedEventForBot(my_id=event.my_id, teammate_ids=teammates, game_setup=setup))
+        self._brain.start_game(GameStartedEventForBot(my_id=event.my_id, teammate_ids=teammates, game_setup=setup))
+
+    def observe(self, event: TickEvent) -> World:
+        """Bring `world` and `dangers` up to this tick, for a bot that steers by them. Otherwise `work` does it."""
+        if event is not self._observed:
+            self._observed = event
+            self._brain.observe(_wire_tick(event, self._bot.my_id))
+        return self.world
 
     def work(self, event: TickEvent) -> None:
         bot = self._bot
-        self._crew.target_speed = bot.target_speed or 0.0
-        intent = self._crew.answer(_wire_tick(event, bot.my_id))
+        self.observe(event)
+        intent = self._brain.act(Plan(float(bot.target_speed or 0)))
         bot.adjust_gun_for_body_turn = True
         bot.gun_turn_rate = intent.gun_turn_rate
         bot.set_fire(intent.firepower)
@@ -68,37 +85,11 @@ class Turret:
         bot.set_fire_assist(False)  # last, as adjusting the radar sets it too
 
 
-class _Crew:
-    """A `Player` that somebody else drives."""
-
-    name = "gunrack turret"
-
-    def __init__(self, settings: BotSettings, seed: int) -> None:
-        self.target_speed = 0.0
-        self._settings = settings
-        self._seed = seed
-
-    def start_game(self, start: GameStartedEventForBot) -> None:
-        self.gunner = Gunner(self._settings, start, self._seed)
-        self._tracker = Tracker(start)
-        self._centre = start.game_setup.arena_width / 2, start.game_setup.arena_height / 2
-
-    def answer(self, tick: TickEventForBot) -> BotIntent:
-        self._tracker.observe(tick)
-        self.gunner.observe(tick, self._tracker)
-        origin = self.gunner.armoury.next_position(tick, float(self.target_speed))
-        firepower, gun_turn = self.gunner.work(tick, self._tracker, origin)
-        return BotIntent(
-            firepower=firepower,
-            gun_turn_rate=gun_turn,
-            radar_turn_rate=radar_turn(tick, self._tracker, origin, self._centre),
-            adjust_gun_for_body_turn=True,
-        )
-
-
 def _wire_tick(tick: TickEvent, my_id: int) -> TickEventForBot:
     events = [
-        SAME_EVENTS[type(event).__name__].model_validate({"victim_id": my_id} | _fields(event))
+        SAME_EVENTS[type(event).__name__].model_validate(
+            {"victim_id": my_id, "bot_id": my_id, "rammed": False} | _fields(event)
+        )
         for event in tick.events
         if type(event).__name__ in SAME_EVENTS
     ]

@@ -1,13 +1,38 @@
 """The brain: a tick in, an intent out."""
 
+import math
+
+from ..arena.trusted import maker
+from ..guns.racks import Racks
+from ..movement.plan import Plan
 from ..royale.messages import BotIntent, GameStartedEventForBot, TickEventForBot
-from ..royale.seeds import generator
-from .driver import Driver
+from ..world.plugin import Bench
+from ..world.world import World
 from .gunner import Gunner
-from .orbit import Orbit
-from .radar import radar_turn
+from .parts import make_parts
 from .settings import BotSettings
-from .tracker import Tracker
+
+FREE_GUN_AND_RADAR = dict(
+    BotIntent(
+        adjust_gun_for_body_turn=True,
+        adjust_radar_for_body_turn=True,
+        adjust_radar_for_gun_turn=True,
+        fire_assist=False,
+    )
+)
+_make_intent = maker(BotIntent)
+
+
+def free_intent(
+    target_speed: float, turn_rate: float, gun_turn: float, radar_turn: float, firepower: float
+) -> BotIntent:
+    """For a gun and a radar that each turn free of what carries them."""
+    if not math.isfinite(target_speed + turn_rate + gun_turn + radar_turn + firepower):
+        raise ValueError("an intent with a number that is not finite")
+    intent = FREE_GUN_AND_RADAR.copy()
+    intent["target_speed"], intent["turn_rate"], intent["firepower"] = target_speed, turn_rate, firepower
+    intent["gun_turn_rate"], intent["radar_turn_rate"] = gun_turn, radar_turn
+    return _make_intent(intent)
 
 
 class Brain:
@@ -19,31 +44,38 @@ class Brain:
         self.seed = seed
 
     def start_game(self, start: GameStartedEventForBot) -> None:
-        setup = start.game_setup
-        for part in ("gunner", "driver", "movement"):  # first, or two games' memories would be held at once
-            vars(self).pop(part, None)
-        self.tracker = Tracker(start)
-        self.gunner = Gunner(self.settings, start, self.seed)
-        rng = generator(self.seed, "movement")
-        self.driver = Driver(self.settings, start, rng) if self.settings.movement.kind == "surf" else None
-        self.movement = self.driver or Orbit(self.settings.orbit, setup, rng)
-        self._centre = setup.arena_width / 2, setup.arena_height / 2
+        self.world = world = World(start, self.settings.rack.powers)
+        self.racks = Racks(self.settings, world, self.seed)
+        self._bench = Bench()
+        self.dangers, self.movement, firepower, self._radar = make_parts(self.settings, world, self.seed, self._bench)
+        self.gunner = Gunner(self.settings, world, self.racks, firepower)
+        self.plan = Plan()
+        """The last turn's."""
+
+    @property
+    def benched(self) -> Bench:
+        """The guns and plug-ins that have failed in this game."""
+        bench = Bench()
+        for each in (self._bench, *(rack.benched for rack in self.racks.values())):
+            bench |= each
+            bench.tracebacks |= each.tracebacks
+        return bench
 
     def answer(self, tick: TickEventForBot) -> BotIntent:
-        tracker, gunner = self.tracker, self.gunner
-        tracker.observe(tick)
-        gunner.observe(tick, tracker)
-        target_speed, turn_rate = self.movement.drive(tick, tracker)
-        origin = gunner.armoury.next_position(tick, target_speed)
-        firepower, gun_turn_rate = gunner.work(tick, tracker, origin, self.driver)
-        return BotIntent(
-            target_speed=target_speed,
-            turn_rate=turn_rate,
-            gun_turn_rate=gun_turn_rate,
-            radar_turn_rate=radar_turn(tick, tracker, origin, self._centre),
-            firepower=firepower,
-            adjust_gun_for_body_turn=True,
-            adjust_radar_for_body_turn=True,
-            adjust_radar_for_gun_turn=True,
-            fire_assist=False,
-        )
+        self.observe(tick)
+        return self.act(self.movement.plan(self.world))
+
+    def observe(self, tick: TickEventForBot) -> None:
+        self.world.observe(tick)
+        self.racks.learn()
+        self.gunner.firepower.observe(self.world, self.plan)
+        if self.movement.uses_danger:
+            self.dangers.observe(learning=not self.plan.shielding)
+
+    def act(self, plan: Plan) -> BotIntent:
+        """Work the gun and the radar of a tank that follows `plan`."""
+        self.plan, world = plan, self.world
+        origin = world.next_position(plan.target_speed)
+        world.launch_waves(origin)
+        firepower, gun_turn = self.gunner.work(plan, origin)
+        return free_intent(plan.target_speed, plan.turn_rate, gun_turn, self._radar.turn(world, origin), firepower)

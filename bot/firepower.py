@@ -1,17 +1,17 @@
-"""How hard to fire: in a duel, the power that a model of the rest of the round expects to score best."""
+"""How hard to fire: the interface, a fixed power, and the power that a model of the round expects to score best."""
 
 import math
+from collections import defaultdict
 from dataclasses import dataclass
-from typing import Literal
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from ..config.settings import Settings
-from ..royale.events import BulletFiredEvent, BulletHitBotEvent, ScannedBotEvent
-from ..royale.messages import GameStartedEventForBot, TickEventForBot
+from ..movement.plan import Plan
 from ..royale.rules import BULLET_KILL_BONUS, MAX_POWER, MIN_POWER, power_for_damage
-from .outlook import SURVIVOR_POINTS, Duel, Side, best_shot, chance_width
-from .shots import ShotDetector
+from ..world.plugin import Plugin, built_in_or_plugin
+from ..world.world import Enemy, World
+from .power_model import SURVIVOR_POINTS, best_shot, chance_width
 
 RESERVE_ENERGY = 0.01
 CEASEFIRE_TURNS = 40
@@ -22,8 +22,24 @@ SKILL_FORGETTING = 0.999
 
 
 class FirepowerSettings(Settings):
-    kind: Literal["model", "fixed"] = "model"
+    kind: str = Field("model", description="model, fixed, or file.py:Class")
     fixed: float = Field(1.9, ge=MIN_POWER, le=MAX_POWER, description="the usual power when fixed, and in melee")
+
+    _known = field_validator("kind")(built_in_or_plugin("firepower", "model", "fixed"))
+
+
+class Firepower(Plugin):
+    """Subclass it and write `choose`."""
+
+    hit_worth = 1.0
+    """How many of the enemy's hits on us a hit at the chosen power is worth. Aim is traded for shadows at this rate."""
+
+    def observe(self, world: World, plan: Plan) -> None:
+        """Take in a tick. `plan` is that of the turn before."""
+
+    def choose(self, world: World, target: Enemy) -> float:
+        """The power of the next shot, or 0 to hold fire. It is asked only when the gun is nearly cool."""
+        raise NotImplementedError
 
 
 @dataclass(slots=True)
@@ -43,75 +59,73 @@ class _Gunnery:
         self.score += self.round_damage + won * (SURVIVOR_POINTS + BULLET_KILL_BONUS * self.round_damage)
         self.round_damage = 0.0
 
-    def side(self, energy: float) -> Side:
-        return Side(energy, self.hits / self.blind_hits, self.round_damage)
+    def side(self, energy: float) -> tuple[float, float, float]:
+        return energy, self.hits / self.blind_hits, self.round_damage
 
 
 class _Rivalry:
-    def __init__(self, start: GameStartedEventForBot, opponent: int) -> None:
+    def __init__(self) -> None:
         self.ours, self.theirs = _Gunnery(1.8 * PRIOR_WIDTH), _Gunnery(0.8 * PRIOR_WIDTH)
         self.their_power = 2.0
         self.their_quiet_turns = 0
-        self._ids = start.my_id, opponent
-        self._detector = ShotDetector(start.game_setup, opponent)
-        self._round = 0
-        self._ahead = True
+        self._ahead: bool | None = None
 
-    def observe(self, tick: TickEventForBot, enemy: ScannedBotEvent, shielding: bool) -> None:
-        me = tick.bot_state
-        if tick.round_number != self._round:
-            self.ours.end_round(self._ahead and self._round > 0)
+    def observe(self, world: World, enemy: Enemy, shielding: bool) -> None:
+        """Shots traded while `shielding` say nothing of either side's skill."""
+        me = world.me
+        if world.duel_began and self._ahead is not None:
+            self.ours.end_round(self._ahead)
             self.theirs.end_round(not self._ahead)
-            self._round, self.their_quiet_turns = tick.round_number, 0
+            self.their_quiet_turns = 0
         self._ahead = me.energy > enemy.energy
         self.their_quiet_turns += 1
-        scan = enemy if enemy.turn_number == tick.turn_number else None
-        if power := self._detector.observe(tick.round_number, tick.turn_number, tick.events, scan):
+        if power := enemy.incoming.shot_power:
             self.their_power, self.their_quiet_turns = power, 0
             if not shielding:
                 self.theirs.note_shot(power, math.hypot(enemy.x - me.x, enemy.y - me.y))
-        for event in tick.events:
-            if type(event) is BulletFiredEvent and not shielding:
-                self.ours.note_shot(event.bullet.power, math.hypot(enemy.x - me.x, enemy.y - me.y))
-            elif type(event) is BulletHitBotEvent and {event.bullet.owner_id, event.victim_id} == set(self._ids):
-                shooter = self.theirs if event.victim_id == self._ids[0] else self.ours
+        if world.fired and not shielding:
+            self.ours.note_shot(world.fired.power, math.hypot(enemy.x - me.x, enemy.y - me.y))
+        for hit in world.hits:
+            if enemy.id in (hit.bullet.owner_id, hit.victim_id):
+                shooter = self.ours if hit.victim_id == enemy.id else self.theirs
                 shooter.hits += not shielding
-                shooter.round_damage += event.damage
+                shooter.round_damage += hit.damage
 
 
-class Firepower:
-    def __init__(self, settings: FirepowerSettings, start: GameStartedEventForBot) -> None:
-        self.hit_worth = 1.0
-        """Of the last choice: how many of the enemy's hits on us one of its hits is worth."""
-        self._settings = settings
-        self._start = start
-        self._duels: dict[int, _Rivalry] = {}
-        self._duel: _Rivalry | None = None
+class FixedPower(Firepower):
+    name = "fixed"
 
-    def observe(self, tick: TickEventForBot, target: ScannedBotEvent | None, shielding: bool) -> None:
-        """Shots traded while `shielding` say nothing of either side's skill."""
-        self._duel = None
-        if target and tick.bot_state.enemy_count == 1 and self._settings.kind == "model":
-            if target.scanned_bot_id not in self._duels:
-                self._duels[target.scanned_bot_id] = _Rivalry(self._start, target.scanned_bot_id)
-            self._duel = self._duels[target.scanned_bot_id]
-            self._duel.observe(tick, target, shielding)
+    def choose(self, world: World, target: Enemy) -> float:
+        me = world.me
+        power = MAX_POWER if math.hypot(target.x - me.x, target.y - me.y) < POINT_BLANK else self.settings.fixed
+        return _affordable(min(power, me.energy / 12), me.energy, target.energy)
 
-    def choose(self, tick: TickEventForBot, target: ScannedBotEvent) -> float:
-        """0 to hold fire."""
-        me, duel = tick.bot_state, self._duel
-        distance = math.hypot(target.x - me.x, target.y - me.y)
-        if duel is None:
-            power = min(MAX_POWER if distance < POINT_BLANK else self._settings.fixed, me.energy / 12)
-        else:
-            firing = duel.their_quiet_turns < CEASEFIRE_TURNS and target.energy > MIN_POWER
-            share = duel.ours.score / (duel.ours.score + duel.theirs.score)
-            outlook = Duel(
-                duel.their_power if firing else 0.0, distance, self._start.game_setup.gun_cooling_rate, share
-            )
-            power, self.hit_worth = best_shot(duel.ours.side(me.energy), duel.theirs.side(target.energy), outlook)
-            if not power:
-                return 0.0
-        enough_to_kill = power_for_damage(target.energy) + RESERVE_ENERGY
-        power = max(MIN_POWER, min(power, enough_to_kill, me.energy - RESERVE_ENERGY))
-        return power if me.energy >= power + RESERVE_ENERGY else 0.0
+
+class ModelPower(FixedPower):
+    name = "model"
+
+    def start(self) -> None:
+        self._duels: defaultdict[int, _Rivalry] = defaultdict(_Rivalry)
+
+    def observe(self, world: World, plan: Plan) -> None:
+        if world.duel:
+            self._duels[world.duel.id].observe(world, world.duel, plan.hold == "shielding")
+
+    def choose(self, world: World, target: Enemy) -> float:
+        if world.duel is None:
+            return super().choose(world, target)
+        me, duel = world.me, self._duels[target.id]
+        firing = duel.their_quiet_turns < CEASEFIRE_TURNS and target.energy > MIN_POWER
+        distance, share = (
+            math.hypot(target.x - me.x, target.y - me.y),
+            duel.ours.score / (duel.ours.score + duel.theirs.score),
+        )
+        circumstances = duel.their_power if firing else 0.0, distance, world.setup.gun_cooling_rate, share
+        power, self.hit_worth = best_shot(duel.ours.side(me.energy), duel.theirs.side(target.energy), circumstances)
+        return power and _affordable(power, me.energy, target.energy)
+
+
+def _affordable(power: float, our_energy: float, their_energy: float) -> float:
+    """No more than kills the target, and never our last energy."""
+    power = max(MIN_POWER, min(power, power_for_damage(their_energy) + RESERVE_ENERGY, our_energy - RESERVE_ENERGY))
+    return power if our_energy >= power + RESERVE_ENERGY else 0.0

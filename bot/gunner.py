@@ -1,26 +1,43 @@
 """From the rack's aims to a turning gun and a pulled trigger."""
 
 from dataclasses import dataclass
-from typing import Literal, NamedTuple, Protocol
+from typing import Literal
 
-from ..guns.armoury import Armoury
-from ..guns.policies import Gate, choose_gun
+import numpy as np
+
+from ..guns.policies import Gate
 from ..guns.rack import Rack
+from ..guns.racks import Racks
+from ..movement.habits import mirror_aim
+from ..movement.plan import Parry, Plan
+from ..movement.surf.search import shadow_worth
 from ..royale.geometry import bearing, length, relative_angle
-from ..royale.messages import GameStartedEventForBot, TickEventForBot
-from ..royale.rules import MIN_POWER, TANK_RADIUS, project
+from ..royale.rules import MAX_GUN_TURN, MIN_POWER, TANK_RADIUS, bullet_speed, project
+from ..world.records import Point
+from ..world.world import World
 from .firepower import Firepower
 from .settings import BotSettings
-from .tracker import Tracker
 
 SHIELD = "shield"
 """Stands for the gun in a shot at a bullet."""
 ALIGNED_DEGREES = 1e-6
 SWING_TURNS = 2
 """Aiming starts this many turns before the gun is cool, which gives it time to swing."""
+SWINGS = np.linspace(-0.999, 0.999, 57) * MAX_GUN_TURN
+"""The turns of the gun at which a shot is tried for its shadows."""
 
 Hold = Literal[
-    "hot", "no-target", "unseen", "low-energy", "no-gun", "turning", "gate", "teammate", "ramming", "shielding"
+    "hot",
+    "no-target",
+    "unseen",
+    "low-energy",
+    "no-gun",
+    "turning",
+    "gate",
+    "teammate",
+    "ramming",
+    "shielding",
+    "movement",
 ]
 
 
@@ -35,110 +52,109 @@ class Shot:
     confidence: float
 
 
-class Parry(NamedTuple):
-    """A shot at a bullet."""
-
-    turn: int
-    angle: float
-
-
-class Tactics(Protocol):
-    """What the movement wants of the gun."""
-
-    rest: Literal["ramming", "shielding"] | None
-    """Why the gun should not fire at the target."""
-    parry: Parry | None
-
-    def refine(self, rack: Rack, gun: int, shot: Shot, hit_worth: float) -> float:
-        """The angle to fire a shot at, which the rack's gun of that index has aimed."""
-
-
 class Gunner:
-    """Each tick, call `observe`, decide how to move, then call `work`."""
-
-    def __init__(self, settings: BotSettings, start: GameStartedEventForBot, seed: int) -> None:
-        self.armoury = Armoury(settings, start, seed)
-        self.firepower = Firepower(settings.firepower, start)
+    def __init__(self, settings: BotSettings, world: World, racks: Racks, firepower: Firepower) -> None:
+        self.firepower = firepower
         self.fired: Shot | None = None
         """What the last `work` fired; if nothing, `hold` says why."""
         self.hold: Hold | None = None
         self.aimed: Shot | None = None
         """What the next `work` may fire."""
-        self._policy = settings.policy
-        self._gate = Gate(settings.gate)
+        self.shield_shots = self.shield_hits = 0
+        """The bullets that left to meet other bullets, and those of them that hit a tank."""
+        self._world, self._racks, self._gate = world, racks, Gate(settings.gate)
+        self._own_aim, self._shadow_worth = settings.policy.own_aim, settings.surf.shadow_worth
         self._unaimed: Hold = "no-target"
-        self._shielding = False
-        self._swing_heat = (SWING_TURNS + 1e-6) * start.game_setup.gun_cooling_rate
+        self._shield_bullets: set[int] = set()
+        self._swing_heat = (SWING_TURNS + 1e-6) * world.setup.gun_cooling_rate
 
-    def observe(self, tick: TickEventForBot, tracker: Tracker) -> None:
-        self.armoury.observe(tick)
-        self.firepower.observe(tick, tracker.target, self._shielding)
-        if tracker.new_round:
-            self.aimed, self._unaimed = None, "no-target"
-
-    def work(
-        self, tick: TickEventForBot, tracker: Tracker, origin: tuple[float, float], tactics: Tactics | None = None
-    ) -> tuple[float, float]:
+    def work(self, plan: Plan, origin: Point) -> tuple[float, float]:
         """This turn's firepower and turn rate, for a gun that turns free of a body which will be at `origin`."""
-        me, target = tick.bot_state, tracker.target
-        self.hold = "hot" if me.gun_heat > 0 else self._reason_to_hold(tick, tracker)
+        world, parry = self._world, None if self._own_aim else plan.parry
+        me, target = world.me, world.target
+        if world.new_round:
+            self.aimed, self._unaimed, self._shield_bullets = None, "no-target", set()
+        if world.fired or world.hits:
+            self._count_shield_shots()
+        self.hold = "hot" if me.gun_heat > 0 else self._reason_to_hold()
         self.fired = None if self.hold else self.aimed
-        self._shielding = tactics is not None and tactics.rest == "shielding"
-        self.aimed = self._aim(tick, tracker, origin, tactics)
+        self.aimed = self._aim(plan, parry)
         if self.aimed:
             wanted = self.aimed.angle
-        elif tactics and tactics.parry:
-            wanted = tactics.parry.angle
+        elif parry:
+            wanted = parry.angle
         else:
             wanted = bearing(*origin, target.x, target.y) if target else me.gun_direction
         return self.fired.power if self.fired else 0.0, relative_angle(wanted - me.gun_direction)
 
-    def _reason_to_hold(self, tick: TickEventForBot, tracker: Tracker) -> Hold | None:
-        me, shot = tick.bot_state, self.aimed
+    def _count_shield_shots(self) -> None:
+        world = self._world
+        if world.fired and self.fired and self.fired.gun == SHIELD:
+            self.shield_shots += 1
+            self._shield_bullets.add(world.fired.bullet_id)
+        self.shield_hits += sum(hit.bullet.bullet_id in self._shield_bullets for hit in world.hits)
+
+    def _reason_to_hold(self) -> Hold | None:
+        me, shot = self._world.me, self.aimed
         if shot is None:
             return self._unaimed
-        if shot.target not in tracker.opponents:
+        if (target := self._world.enemies.get(shot.target)) is None:
             return "no-target"
         if me.energy <= shot.power:
             return "low-energy"
         if abs(relative_angle(shot.angle - me.gun_direction)) > ALIGNED_DEGREES:
             return "turning"
-        target = tracker.opponents[shot.target]
-        for mate in tracker.teammates.values():
+        for mate in self._world.teammates.values():
             distance = length(mate.x - me.x, mate.y - me.y)
             x, y = project(me.x, me.y, shot.angle, distance)
             if distance < length(target.x - me.x, target.y - me.y) and length(mate.x - x, mate.y - y) < 3 * TANK_RADIUS:
                 return "teammate"
         return "gate" if self._gate.holds(shot.gun, shot.confidence) else None
 
-    def _aim(
-        self, tick: TickEventForBot, tracker: Tracker, origin: tuple[float, float], tactics: Tactics | None
-    ) -> Shot | None:
-        target, armoury = tracker.target, self.armoury
-        if self.fired or tick.bot_state.gun_heat > self._swing_heat:
+    def _aim(self, plan: Plan, parry: Parry | None) -> Shot | None:
+        world, racks, target = self._world, self._racks, self._world.target
+        if self.fired or world.me.gun_heat > self._swing_heat:
             self._unaimed = "turning"
         elif target is None:
             self._unaimed = "no-target"
-        elif target.scanned_bot_id not in armoury.scans:
+        elif target not in world.scanned:
             self._unaimed = "unseen"
-        elif tactics and tactics.parry and tactics.parry.turn == tick.turn_number + 2:
-            armoury.aim(origin)
-            return Shot(target.scanned_bot_id, SHIELD, MIN_POWER, tactics.parry.angle, 1.0)
-        elif tactics and tactics.rest:
-            self._unaimed = tactics.rest
-        elif not (power := self.firepower.choose(tick, target)):
+        elif parry and parry.turn == world.turn + 2:
+            racks.aim()
+            return Shot(target.id, SHIELD, MIN_POWER, parry.angle, 1.0)
+        elif plan.hold:
+            self._unaimed = plan.hold
+        elif not (power := self.firepower.choose(world, target)):
             self._unaimed = "low-energy"
         else:
-            rack = armoury.racks[target.scanned_bot_id]
-            gun = choose_gun(self._policy, rack, power)
-            armoury.aim(origin, target.scanned_bot_id, gun, power)
+            rack = racks[target.id]
+            gun = rack.choose_gun(power)
+            racks.aim(target, gun, power)
             if gun not in rack.guns:
                 self._unaimed = "no-gun"
                 return None
-            aim = rack.aims[gun, -1]
-            shot = Shot(target.scanned_bot_id, rack.names[gun], power, float(aim["angle"]), float(aim["confidence"]))
-            if tactics:
-                shot.angle = tactics.refine(rack, gun, shot, self.firepower.hit_worth)
-            return shot
-        armoury.aim(origin)
+            *_, angle, confidence, _ = rack.aims.item(gun, -1)
+            if not self._own_aim:
+                angle = self._bent(angle, plan, rack, gun, power)
+            return Shot(target.id, rack.names[gun], power, angle, confidence)
+        racks.aim()
         return None
+
+    def _bent(self, angle: float, plan: Plan, rack: Rack, gun: int, power: float) -> float:
+        """The angle at which a shot is worth most, counting both its chance to hit and the shadows that it casts."""
+        world = self._world
+        if plan.mirror_lag is not None:
+            return mirror_aim(plan.path, plan.mirror_lag, bullet_speed(power), world.arena)
+        if plan.exposure is None:
+            return angle
+        sight, wait = float(rack.scene.bearing), max(int(rack.scene.turns_to_shot), 1)
+        gun_offset = relative_angle(world.me.gun_direction - sight)
+        offsets = gun_offset + wait * SWINGS
+        if abs((aimed := relative_angle(angle - sight)) - gun_offset) < wait * MAX_GUN_TURN:
+            offsets = np.concatenate(([aimed], offsets))
+        elif abs(gun_offset) > 2 * MAX_GUN_TURN:
+            return angle
+        if (chances := rack.shot_chances(gun, offsets)) is None:
+            return angle
+        saved = shadow_worth(plan.exposure, (wait, world.turn + wait + 1, bullet_speed(power)), sight + offsets)
+        return float(sight + offsets[(self.firepower.hit_worth * chances + self._shadow_worth * saved).argmax()])

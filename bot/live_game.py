@@ -65,7 +65,7 @@ class LiveGame:
             return intent
 
         try:
-            return intent.model_copy(update={"debug_graphics": paint(self._brain, tick)})
+            return intent.model_copy(update={"debug_graphics": paint(self._brain)})
         except Exception as error:
             self._count_fault(tick, error)
             return intent
@@ -100,9 +100,10 @@ class LiveGame:
         report = self.report
         report.think_us = self._stopwatch.microseconds()
         if self._brain:
-            racks = self._brain.gunner.armoury.racks.values()
-            report.guns = gun_tallies(racks)
-            report.faults += len({name for rack in racks for name in rack.benched})
+            gunner = self._brain.gunner
+            report.guns = gun_tallies(self._brain.racks.values())
+            report.faults += len(self._brain.benched)
+            report.shield_shots, report.shield_hits = gunner.shield_shots, gunner.shield_hits
         if self.recorder:
             self.recorder.close()
             report.recording = None if self.recorder.failed else self.recorder.path

@@ -8,9 +8,10 @@ from collections.abc import Iterator
 from html import escape
 
 from ..guns.rack import Rack
-from ..royale.messages import TickEventForBot
 from ..royale.rules import project
+from ..world.waves import wave_radius
 from .brain import Brain
+from .sketch import sketch
 
 OWN_WAVE, ENEMY_WAVE, PATH, SHOT = "#4fa3ff", "#ff5a4f", "#7ee787", "#ffffff"
 GOLDEN_ANGLE = 137.5
@@ -19,13 +20,12 @@ FIRST_LABEL = 0.3
 """As a share of the way to the target. The others follow, spread out so that equal aims can be told apart."""
 
 
-def paint(brain: Brain, tick: TickEventForBot) -> str:
-    """Both sides' waves, each gun's aim at the target, and the planned path, just after `brain.answer(tick)`."""
+def paint(brain: Brain) -> str:
+    """Both sides' waves, each gun's aim at the target, and the planned path, just after the brain has answered."""
     shapes = [*_movement(brain)]
-    armoury, target = brain.gunner.armoury, brain.tracker.target
-    if target and target.scanned_bot_id in armoury.scans:
-        rack = armoury.racks[target.scanned_bot_id]
-        shapes += _own_waves(rack, tick.turn_number)
+    if (target := brain.world.target) and target in brain.world.scanned:
+        rack = brain.racks[target.id]
+        shapes += _own_waves(rack, brain.world.turn)
         if brain.settings.rack.virtual:
             shapes += _aims(rack)
         if shot := brain.gunner.aimed:
@@ -34,19 +34,18 @@ def paint(brain: Brain, tick: TickEventForBot) -> str:
 
 
 def _movement(brain: Brain) -> Iterator[str]:
-    if brain.driver is None:
-        return
-    sketch = brain.driver.sketch()
-    for x, y, radius in sketch.waves:
-        yield _circle(x, y, radius, ENEMY_WAVE)
-    if points := " ".join(f"{x:.1f},{y:.1f}" for x, y in sketch.path):
+    waves, path, _ = sketch(brain)
+    for wave in waves:
+        if not wave.expected:
+            yield _circle(wave.x, wave.y, wave.radius, ENEMY_WAVE)
+    if points := " ".join(f"{x:.1f},{y:.1f}" for x, y in path):
         yield f'<polyline points="{points}" stroke="{PATH}" stroke-width="2"/>'
 
 
 def _own_waves(rack: Rack, turn: int) -> Iterator[str]:
-    bullets = rack.pursuit.waves[:, -1]
+    bullets = rack.waves.waves[:, -1]
     for wave in bullets[bullets["live"]]:
-        yield _circle(wave["x"], wave["y"], (turn - wave["turn"] - 1) * wave["bullet_speed"], OWN_WAVE)
+        yield _circle(wave["x"], wave["y"], wave_radius(wave, turn), OWN_WAVE)
 
 
 def _aims(rack: Rack) -> Iterator[str]:

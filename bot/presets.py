@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ..config.loader import Layer, override_layer, read_layers, validate
+from ..config.names import unknown_name
 from ..config.paths import leaves, map_paths, plugin_classes
 from ..config.settings import merge
 from ..guns.catalog import BUILT_IN, gun_class
@@ -31,7 +32,9 @@ def load_settings(source: str = "default", overrides: Sequence[str] | None = Non
     if only_gun is not None:
         rack = validate(RackSettings, presets + changes, ("rack",))
         solo = BotSettings.model_construct(rack=rack).only(map_paths({"": only_gun}, BotSettings, [], str)[""])
-        presets.append(Layer(source, Path(), solo.model_dump(include={"policy": {"kind", "gun"}, "gate": {"enabled"}})))
+        presets.append(
+            Layer(source, Path(), solo.model_dump(include={"policy": {"kind", "gun", "own_aim"}, "gate": {"enabled"}}))
+        )
         changes.append(Layer(source, Path(), {"rack": {"guns": list(solo.rack.guns)}}))
     layers = presets + changes
     # Only the plug-ins know which of their own settings are paths.
@@ -40,6 +43,9 @@ def load_settings(source: str = "default", overrides: Sequence[str] | None = Non
         _follow_paths(layer, classes)
         _follow_from_working_folder(layer, classes)
     settings = validate(BotSettings, layers)
+    names = [plugin.name for plugin in settings.plugin_classes()]
+    for name in settings.plugins.keys() - names:
+        raise GunrackError("plugins: " + unknown_name("plug-in", name, names))
     built_in = [gun_class(name) for name in settings.guns if name in BUILT_IN]
     for plugin in (*map(gun_class, settings.rack.guns), *built_in, *classes):
         validate(plugin.Settings, layers, (own_section(plugin), plugin.name))

@@ -1,18 +1,36 @@
-"""The radar: a lock in a duel, a sweep in melee."""
+"""The radar: its interface, and ours, which locks on in a duel and sweeps in melee."""
 
 import math
 
+from pydantic import Field, field_validator
+
+from ..config.settings import Settings
 from ..royale.geometry import bearing, length, relative_angle
 from ..royale.jit import jit
-from ..royale.messages import TickEventForBot
-from ..royale.rules import MAX_RADAR_TURN, MAX_SPEED, limit
-from .tracker import Tracker
+from ..royale.rules import MAX_RADAR_TURN, MAX_SPEED
+from ..world.plugin import Plugin, built_in_or_plugin
+from ..world.records import Point
+from ..world.world import World
 
 LOST_AFTER_TURNS = 3
 LONGEST_NEGLECT_TURNS = 16
 """In melee, an opponent unseen for longer is searched for, even if a shot must wait."""
 AIMING_TURNS = 3.5
 """The gun can only aim at a tank that is scanned, and needs a few scans to swing before it is cool."""
+
+
+class RadarSettings(Settings):
+    kind: str = Field("lock", description="lock, or file.py:Class")
+
+    _known = field_validator("kind")(built_in_or_plugin("radar", "lock"))
+
+
+class Radar(Plugin):
+    """Subclass it and write `turn`. The gun can aim only at a tank in the turn that it is scanned."""
+
+    def turn(self, world: World, origin: Point) -> float:
+        """Degrees to turn, free of gun and body, on a tank that this turn's move takes to `origin`."""
+        raise NotImplementedError
 
 
 @jit
@@ -25,24 +43,26 @@ def sweep_across(
     return offset + math.copysign(margin, offset)
 
 
-def radar_turn(
-    tick: TickEventForBot, tracker: Tracker, origin: tuple[float, float], centre: tuple[float, float]
-) -> float:
-    """For a radar that turns free of gun and body, on a tank that will be at `origin`."""
-    me, target = tick.bot_state, tracker.target
-    if target is None or len(tracker.opponents) < me.enemy_count:
-        return math.copysign(
-            MAX_RADAR_TURN, me.radar_sweep or relative_angle(bearing(*origin, *centre) - me.radar_direction)
-        )
-    unseen_turns = tick.turn_number - target.turn_number
-    turn = sweep_across(me.radar_direction, *origin, target.x, target.y, unseen_turns)
-    if me.enemy_count <= 1:
-        if unseen_turns > LOST_AFTER_TURNS:
+class Lock(Radar):
+    name = "lock"
+
+    def turn(self, world: World, origin: Point) -> float:
+        me, target = world.me, world.target
+        if target is None or len(world.enemies) < me.enemy_count:
+            return math.copysign(
+                MAX_RADAR_TURN, me.radar_sweep or relative_angle(bearing(*origin, *world.centre) - me.radar_direction)
+            )
+        unseen_turns = world.turn - target.turn
+        turn = sweep_across(me.radar_direction, *origin, target.x, target.y, unseen_turns)
+        if me.enemy_count <= 1:
+            if unseen_turns > LOST_AFTER_TURNS:
+                return math.copysign(MAX_RADAR_TURN, me.radar_sweep)
+            return max(-MAX_RADAR_TURN, min(MAX_RADAR_TURN, turn))
+        stalest = min(world.enemies.values(), key=lambda enemy: enemy.turn)
+        if world.turn - stalest.turn > LONGEST_NEGLECT_TURNS:
             return math.copysign(MAX_RADAR_TURN, me.radar_sweep)
-        return limit(turn, MAX_RADAR_TURN)
-    stalest = min(tracker.opponents.values(), key=lambda scan: scan.turn_number)
-    if tick.turn_number - stalest.turn_number > LONGEST_NEGLECT_TURNS:
-        return math.copysign(MAX_RADAR_TURN, me.radar_sweep)
-    if me.gun_heat <= (abs(turn) / MAX_RADAR_TURN + AIMING_TURNS) * tracker.cooling_rate:
-        return limit(turn, MAX_RADAR_TURN)
-    return math.copysign(MAX_RADAR_TURN, relative_angle(bearing(*origin, stalest.x, stalest.y) - me.radar_direction))
+        if me.gun_heat <= (abs(turn) / MAX_RADAR_TURN + AIMING_TURNS) * world.setup.gun_cooling_rate:
+            return max(-MAX_RADAR_TURN, min(MAX_RADAR_TURN, turn))
+        return math.copysign(
+            MAX_RADAR_TURN, relative_angle(bearing(*origin, stalest.x, stalest.y) - me.radar_direction)
+        )

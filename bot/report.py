@@ -32,7 +32,10 @@ class GameReport(BaseModel):
     score: int = 0
     skipped: int = 0
     faults: int = 0
-    """Benched guns, and turns on which the brain raised."""
+    """Benched guns and plug-ins, and turns on which the brain raised."""
+    shield_shots: int = 0
+    shield_hits: int = 0
+    """The shots at bullets, and those of them that hit a tank."""
     think_us: ThinkTime = ThinkTime()
     guns: dict[str, GunTally] = {}
     recording: Path | None = None

@@ -1,17 +1,26 @@
 """Everything that a preset can set."""
 
-from typing import Literal
+from typing import Any
 
+from pydantic import Field, field_validator
+
+from ..config.plugins import is_plugin, load_class
 from ..config.settings import Settings
 from ..guns.settings import GunnerySettings
-from .firepower import FirepowerSettings
-from .melee import MeleeSettings
-from .orbit import OrbitSettings
-from .surf.surfer import SurfSettings
+from ..movement.danger.model import Danger
+from ..movement.melee import MeleeSettings
+from ..movement.movement import Movement
+from ..movement.orbit import OrbitSettings
+from ..movement.settings import SurfSettings
+from ..world.plugin import Plugin, built_in_or_plugin
+from .firepower import Firepower, FirepowerSettings
+from .radar import Radar, RadarSettings
 
 
 class MovementSettings(Settings):
-    kind: Literal["surf", "orbit"] = "surf"
+    kind: str = Field("surf", description="surf, orbit, or file.py:Class")
+
+    _known = field_validator("kind")(built_in_or_plugin("movement", "surf", "orbit"))
 
 
 class BotSettings(GunnerySettings):
@@ -20,3 +29,15 @@ class BotSettings(GunnerySettings):
     melee: MeleeSettings = MeleeSettings()
     orbit: OrbitSettings = OrbitSettings()
     firepower: FirepowerSettings = FirepowerSettings()
+    radar: RadarSettings = RadarSettings()
+    plugins: dict[str, dict[str, Any]] = Field({}, description="each plug-in's own settings, under its name")
+
+    def plugin_classes(self) -> list[type[Plugin]]:
+        """The user's movement, danger model, firepower and radar, where there are any. This runs their files."""
+        chosen: dict[type[Plugin], str] = {
+            Movement: self.movement.kind,
+            Danger: self.surf.danger,
+            Firepower: self.firepower.kind,
+            Radar: self.radar.kind,
+        }
+        return [load_class(spec, base) for base, spec in chosen.items() if is_plugin(spec)]

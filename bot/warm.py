@@ -11,11 +11,11 @@ from numba.core import event as numba_events
 
 from ..arena.game import Game
 from ..arena.setup import Pose
-from ..guns import rack
 from ..royale.events import BulletHitBulletEvent, ScannedBotEvent
 from ..royale.geometry import bearing, relative_angle
 from ..royale.messages import BotIntent, GameSetup, TickEventForBot
 from ..royale.player import Player
+from ..world import plugin
 
 
 class Drill(NamedTuple):
@@ -47,7 +47,7 @@ SETUP = GameSetup(gun_cooling_rate=0.25)
 
 def warm_up(player: Player) -> None:
     """The player forgets these games at its next `start_game`."""
-    with numba_events.install_listener("numba:compile", _CompileNotice()), _quiet(rack.log):
+    with numba_events.install_listener("numba:compile", _CompileNotice()), _quiet(plugin.log):
         for drills in GAMES:
             game = Game(SETUP, len(drills[0].poses), seed=0)
             player.start_game(game.start_for(0))
@@ -105,7 +105,7 @@ class _CompileNotice(numba_events.Listener):
 
 @contextmanager
 def _quiet(logger: logging.Logger) -> Iterator[None]:
-    """A faulty gun is reported in the real game."""
+    """A faulty gun or plug-in is reported in the real game."""
     logger.disabled = True
     try:
         yield

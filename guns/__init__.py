@@ -3,8 +3,9 @@
 from ..config.settings import Settings
 from ..royale.geometry import bearing, escape_angle, relative_angle
 from ..royale.jit import jit
+from ..world.records import Rows
+from ..world.scene import Scene, past
 from .gun import DISTRIBUTION_BIN_DEGREES, DISTRIBUTION_BINS, Aims, Game, Gun
-from .scene import Rows, Scene, past
 
 __all__ = [
     "DISTRIBUTION_BINS",

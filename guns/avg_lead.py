@@ -2,11 +2,12 @@
 
 from ..royale.geometry import bearing
 from ..royale.jit import jit
+from ..world.records import Rows
+from ..world.scene import Scene
 from .accel import accel_meeting
 from .circular import circular_meeting
 from .gun import Aims, Gun
 from .linear import linear_meeting
-from .scene import Rows, Scene
 
 
 class AvgLead(Gun):

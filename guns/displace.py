@@ -5,9 +5,10 @@ from pydantic import Field
 from ..config.settings import Settings
 from ..royale.geometry import bearing, length
 from ..royale.jit import jit
+from ..world.records import Rows
+from ..world.scene import TRACK_LENGTH, Scene, past
 from .gun import Aims, Gun
 from .lead import angle_to, meet
-from .scene import TRACK_LENGTH, Rows, Scene, past
 
 
 class DisplaceSettings(Settings):

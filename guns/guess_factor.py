@@ -8,11 +8,12 @@ from pydantic import Field, field_validator
 
 from ..config.names import unknown_name
 from ..config.settings import Settings
+from ..learn.factors import hit_middle
 from ..royale.jit import jit, jit_vectorised
-from .factors import BINS, add_bump, aim_at_peak, hit_factors
+from ..world.records import Rows, Singles
+from ..world.scene import Scene
 from .gun import Aims, Game, Gun
-from .neighbours import Singles
-from .scene import Rows, Scene
+from .histograms import BINS, add_visit, aim_at_peak
 from .situation import FEATURES, describe
 
 Integers = NDArray[np.int64]
@@ -103,9 +104,9 @@ def _locate(state: Rows, track: Rows, slices: Integers, places: Integers, visite
 @jit_vectorised
 def _learn(waves: Rows, in_flight: Integers, histograms: Singles, widening: float, retention: float) -> None:
     for wave in waves:
-        factor, half_width = hit_factors(wave)
+        factor, half_width = hit_middle(wave)
         bump = np.zeros(BINS + 1, np.float32)
-        add_bump(bump, factor, widening * half_width, 1.0)
+        add_visit(bump, factor, widening * half_width, 1.0)
         bump[BINS] = 1
         for layer in range(in_flight.shape[1]):
             histogram = histograms[in_flight[wave.slot, layer], wave.bin]

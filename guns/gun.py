@@ -7,15 +7,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..config import settings as config
-from .scene import Rows, Scene
-
-Floats = NDArray[np.float64]
+from ..world.records import Floats, Rows, Singles, record_type
+from ..world.scene import Scene
 
 DISTRIBUTION_BINS = 180
 DISTRIBUTION_BIN_DEGREES = 0.5
 """A distribution covers 45 degrees either side of the line of sight, clockwise end first."""
 
-AIM = np.dtype(
+AIM = record_type(
     [
         ("power", "f8"),
         ("bullet_speed", "f8"),
@@ -23,24 +22,32 @@ AIM = np.dtype(
         ("angle", "f8"),  # absolute, in degrees
         ("confidence", "f8"),  # a statistic of the gun's own state for this aim, never a running hit rate
         ("weight", "f8"),  # the total that the confidence is a share of; 0 if there is none
-    ],
-    align=True,
+    ]
 )
 
 
 class Aims:
     """One row of `AIM` for each power. A gun writes into the columns, or hands `rows` to a kernel."""
 
-    def __init__(self, rows: Rows, distribution: NDArray[np.float32]) -> None:
-        self.rows = rows
-        self.power: Floats = rows["power"]
-        self.bullet_speed: Floats = rows["bullet_speed"]
-        self.bin: NDArray[np.int64] = rows["bin"]
-        self.angle: Floats = rows["angle"]
-        self.confidence: Floats = rows["confidence"]
-        self.weight: Floats = rows["weight"]
-        self.distribution = distribution
-        """A row of `DISTRIBUTION_BINS` for each power, peaking at the confidence; no columns if nobody is asking."""
+    power: Floats
+    bullet_speed: Floats
+    bin: NDArray[np.int64]
+    angle: Floats
+    confidence: Floats
+    weight: Floats
+    rows: Rows
+    distribution: Singles
+    """A row of `DISTRIBUTION_BINS` for each power, peaking at the confidence; no columns if nobody is asking."""
+
+    def __init__(self, rows: Rows, distribution: Singles) -> None:
+        vars(self).update({name: rows[name] for name in AIM.names or ()}, rows=rows, distribution=distribution)
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        """`aims.angle = x` means `aims.angle[:] = x`."""
+        if name not in ("angle", "confidence", "weight", "distribution"):
+            raise AttributeError(f"a gun sets aims.angle, .confidence, .weight or .distribution, not .{name}")
+        if (column := getattr(self, name)).size:
+            column[:] = value
 
 
 @dataclass(frozen=True)

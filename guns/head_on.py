@@ -1,7 +1,7 @@
 """The simplest gun."""
 
+from ..world.scene import Scene
 from .gun import Aims, Gun
-from .scene import Scene
 
 
 class HeadOn(Gun):

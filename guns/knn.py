@@ -5,11 +5,13 @@ from numpy.typing import NDArray
 from pydantic import Field, NonNegativeFloat
 
 from ..config.settings import Settings
+from ..learn.factors import hit_middle
+from ..learn.neighbours import add_point, capacity_of, nearest, new_points
 from ..royale.jit import jit
-from .factors import BINS, add_bump, aim_at_peak, hit_factors
+from ..world.records import Rows, Singles
+from ..world.scene import Scene
 from .gun import Aims, Game, Gun
-from .neighbours import Singles, add_point, capacity_of, nearest, new_points
-from .scene import Rows, Scene
+from .histograms import BINS, add_visit, aim_at_peak
 from .situation import FEATURES, describe
 
 UNSTORED = -1
@@ -86,7 +88,7 @@ def _learn(
             added += 1
             for power_bin in range(outcomes.shape[1]):
                 outcomes[point_of_slot[wave.slot], power_bin, 1] = 0
-        factor, half_width = hit_factors(wave)
+        factor, half_width = hit_middle(wave)
         outcomes[point_of_slot[wave.slot], wave.bin, 0] = factor
         outcomes[point_of_slot[wave.slot], wave.bin, 1] = half_width * wave.distance
     return added
@@ -113,7 +115,7 @@ def _aim(
         for place in range(count):
             factor, size = outcomes[found[place], power_bin, 0], outcomes[found[place], power_bin, 1]
             if size > 0:
-                add_bump(density, factor, widening * size / scene.distance, votes[place])
+                add_visit(density, factor, widening * size / scene.distance, votes[place])
         aim_at_peak(scene, density, aims[row], distributions[row])
 
 

@@ -5,7 +5,7 @@ import math
 from ..royale.geometry import bearing, length
 from ..royale.jit import jit
 from ..royale.rules import MAX_SPEED, TANK_RADIUS, inside_walls, limit, max_body_turn, stop_at_walls
-from .scene import Row
+from ..world.records import Row
 
 Motion = tuple[float, float, float, float]
 """Direction, speed, turn rate and acceleration. Braking ends at rest."""

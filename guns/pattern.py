@@ -7,13 +7,14 @@ from numpy.typing import NDArray
 from pydantic import Field
 
 from ..config.settings import Settings
+from ..learn.neighbours import add_point, capacity_of, nearest, new_points
 from ..royale.jit import jit
 from ..royale.rules import MAX_SPEED, TANK_RADIUS, inside_walls
+from ..world.records import Row, Rows, Singles
+from ..world.scene import LONGEST_BRIDGED_GAP, Scene, past
 from .gun import Aims, Game, Gun
 from .lead import Meeting, angle_to, head_start
 from .linear import linear_meeting
-from .neighbours import Singles, add_point, capacity_of, nearest, new_points
-from .scene import LONGEST_BRIDGED_GAP, Row, Rows, Scene, past
 
 WINDOWS = 6
 """Recent movement is the mean speed and turn of the last tick, the one before, the 2 before those, 4, 8 and 16."""

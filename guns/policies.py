@@ -1,20 +1,17 @@
 """Firing policies: which gun fires, and whether it is confident enough to."""
 
 from collections import deque
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
-import numpy as np
 from pydantic import Field
 
 from ..config.settings import Settings
-
-if TYPE_CHECKING:
-    from .rack import Rack
 
 
 class PolicySettings(Settings):
     kind: Literal["only", "selector"] = "selector"
     gun: str = Field("ace", description="the gun that fires under `only`")
+    own_aim: bool = Field(False, description="every real shot is the gun's own aim: no shield, bending or mirror aim")
 
 
 class GateSettings(Settings):
@@ -25,14 +22,6 @@ class GateSettings(Settings):
     quantile: float = Field(0.3, ge=0, lt=1, description="hold fire below this quantile of recent confidences")
     window: int = Field(200, ge=1, description="confidences remembered for each gun")
     patience: int = Field(6, ge=0, description="the most turns in a row that a cool gun is held")
-
-
-def choose_gun(settings: PolicySettings, rack: "Rack", power: float) -> int:
-    """The index of the gun that fires, or -1 if all are benched. The selector stands in for a benched `only` gun."""
-    if settings.kind == "only" and (index := rack.names.index(settings.gun)) in rack.guns:
-        return index
-    rates = rack.tally["rolling_rate"][:, np.abs(rack.powers - power).argmin()].tolist()
-    return max(reversed(rack.guns), key=rates.__getitem__, default=-1)
 
 
 class Gate:

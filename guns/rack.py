@@ -1,26 +1,27 @@
 """The rack: guns that fire virtual bullets at one target, and the tally of their hits."""
 
-import logging
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 
-from ..config.plugins import fault_of
-from ..royale.events import BulletFiredEvent, BulletHitBotEvent, BulletHitBulletEvent, Event
+from ..config.plugins import fault_of, is_plugin
 from ..royale.jit import jit
-from ..royale.messages import BotState, GameSetup
+from ..royale.messages import GameSetup
 from ..royale.rules import bullet_speed
 from ..royale.seeds import generator
+from ..world.plugin import Bench
+from ..world.records import Floats, Row, Rows
+from ..world.scene import Scene
+from ..world.wave_manager import WaveManager
+from ..world.waves import hits
 from .catalog import gun_class
 from .gun import AIM, DISTRIBUTION_BINS, Aims, Game, Gun
-from .pursuit import Pursuit, Sighting
-from .scene import Row, Rows
 from .settings import GunnerySettings
-from .waves import HIT_TARGET, MET_BULLET, hits
 
-log = logging.getLogger(__name__)
+UNSET = -1e300
+"""The angle of an aim until its gun sets one."""
 
 TALLY = np.dtype(
     [
@@ -35,14 +36,15 @@ TALLY = np.dtype(
 
 
 class Rack:
-    """Each tick, call `observe`; then, if the target was seen, `aim`. Live play and the range do just that."""
+    """After each `observe` of its waves call `learn`, and after each `launch` call `aim`: live and on the range."""
+
+    waves: WaveManager
+    scene: Scene
 
     def __init__(self, settings: GunnerySettings, setup: GameSetup, seed: int, distributions: bool = False) -> None:
-        self.powers = np.array(settings.rack.powers)
-        bins = len(self.powers)
-        self.pursuit = Pursuit(setup, bins)
-        self.scene, slots = self.pursuit.scene, self.pursuit.slots
-        classes = [gun_class(spec) for spec in settings.rack.guns]
+        self.attach(WaveManager(setup, settings.rack.powers))
+        self.powers, slots = self.waves.powers, self.waves.slots
+        bins, classes = len(self.powers), [gun_class(spec) for spec in settings.rack.guns]
         self.names = [cls.name for cls in classes]
         self.tally = np.zeros((len(classes), bins), TALLY)
         self.aims = np.zeros((len(classes), bins + 1), AIM)
@@ -50,16 +52,12 @@ class Rack:
         self.aims_at_launch = np.zeros((slots, len(classes), bins), AIM)
         self.distributions = np.zeros((len(classes), bins + 1, DISTRIBUTION_BINS * distributions), np.float32)
         """This tick's, laid out as `aims`."""
-        self.benched: dict[str, str] = {}
-        """The cause, by name, for each gun that raised or returned a number that is not finite."""
-        self.passed: Rows = self.pursuit.passing[0, :0]
-        """The virtual waves that passed in the last `observe`; their aims are in `aims_at_launch`."""
+        self.benched = Bench()
 
-        self._virtual = settings.rack.virtual
+        self._virtual, self._policy = settings.rack.virtual, settings.policy
         self._rolling_window = float(settings.rack.rolling_window)
         self._active = np.ones(len(classes), bool)
-        for column, power in enumerate(self.powers):
-            _set_power(self.aims, column, self.powers, power)
+        self._users = [index for index, spec in enumerate(settings.rack.guns) if is_plugin(spec)]
         self._for_bins, self._for_both, self._for_shot = (
             [Aims(rows[columns], spread[columns]) for rows, spread in zip(self.aims, self.distributions, strict=True)]
             for columns in (slice(bins), slice(None), slice(bins, None))
@@ -67,79 +65,93 @@ class Rack:
         self.guns: dict[int, Gun] = {}
         """The guns that are not benched, by their place in `names`."""
         for index, cls in enumerate(classes):
-            game = Game(
-                float(setup.arena_width),
-                float(setup.arena_height),
-                settings.rack.powers,
-                slots,
-                generator(seed, cls.name),
-            )
+            game = Game(self.scene.width, self.scene.height, settings.rack.powers, slots, generator(seed, cls.name))
             try:
                 self.guns[index] = cls(settings.of_gun(cls), game)
             except Exception as error:
-                self._bench(index, fault_of(error))
+                self._bench(index, error)
         self._find_hooks()
+
+    def attach(self, waves: WaveManager) -> None:
+        """Before the first tick: use these waves in place of its own."""
+        self.waves, self.scene = waves, waves.scene
+
+    @property
+    def passed(self) -> Rows:
+        """The virtual waves that passed in the last tick; their aims are in `aims_at_launch`."""
+        return self.waves.passed
 
     @property
     def trace_misses(self) -> int:
-        return int(self.pursuit.flight["trace_misses"][0])
+        return int(self.waves.flight["trace_misses"][0])
 
-    def observe(self, round_number: int, turn: int, shooter: BotState, target: Sighting | None) -> None:
-        """Take in a tick, resolve waves and let the guns learn. The tick's `note_bullets` comes first."""
-        scene, pursuit = self.scene, self.pursuit
-        passed, passed_shots = pursuit.observe(round_number, turn, shooter, shooter.gun_heat, target)
-        self.passed = pursuit.passing[0, :passed]
-        if passed:
+    def learn(self) -> None:
+        if len(passed := self.waves.passed):
             if self._virtual:
-                _count(self.tally, self.passed, self.aims_at_launch, self._active, self._rolling_window)
-            self._call(self._learners, scene, self.passed)
-        if passed_shots:
-            self._call(self._shot_learners, scene, pursuit.passing[1, :passed_shots])
+                _count(self.tally, passed, self.aims_at_launch, self._active, self._rolling_window)
+            self._call(self._learners, self.scene, passed)
+        if len(passed := self.waves.passed_shots):
+            self._call(self._shot_learners, self.scene, passed)
 
-    def note_bullets(self, events: Iterable[Event], shooter_id: int, target_id: int) -> None:
-        """Follow the shooter's real bullets. The events may be a bot's or an observer's."""
-        for event in events:
-            if type(event) is BulletFiredEvent:
-                if (bullet := event.bullet).owner_id == shooter_id:
-                    self.pursuit.add_bullet(event.turn_number, bullet.bullet_id, bullet.power, bullet.direction)
-            elif type(event) is BulletHitBotEvent:
-                if event.bullet.owner_id == shooter_id and event.victim_id == target_id:
-                    self.pursuit.end_bullet(event.bullet.bullet_id, HIT_TARGET)
-            elif type(event) is BulletHitBulletEvent:
-                for bullet in (event.bullet, event.hit_bullet):
-                    if bullet.owner_id == shooter_id:
-                        self.pursuit.end_bullet(bullet.bullet_id, MET_BULLET)
+    def choose_gun(self, power: float) -> int:
+        """The gun that fires, or -1 if all are benched. The selector stands in for a benched `only` gun."""
+        if self._policy.kind == "only" and (index := self.names.index(self._policy.gun)) in self.guns:
+            return index
+        rates = self.tally["rolling_rate"][:, np.abs(self.powers - power).argmin()].tolist()
+        return max(reversed(self.guns), key=rates.__getitem__, default=-1)
 
-    def aim(self, next_x: float, next_y: float, shot_gun: int = -1, shot_power: float = 0.0) -> None:
-        """Launch this tick's waves from the shooter's next position. Gun `shot_gun` also aims a real shot."""
-        scene = self.scene
-        self.pursuit.launch(self.powers, next_x, next_y)
+    def aim(self, shot_gun: int = -1, shot_power: float = 0.0) -> None:
+        """Aim this tick's virtual bullets. Gun `shot_gun` also aims a real shot."""
+        scene, virtual = self.scene, self._virtual
         self._call(self._observers, scene)
-        if shot_gun >= 0:
-            _set_power(self.aims, -1, self.powers, shot_power)
-        elif not self._virtual:
+        if shot_gun < 0 and not virtual:
             return
+        _ask(self.aims, self.powers, virtual, shot_gun, shot_power)
         for index, aim in self._aimers:
             try:
                 if index == shot_gun:
-                    aim(scene, (self._for_both if self._virtual else self._for_shot)[index])
-                elif self._virtual:
+                    aim(scene, (self._for_both if virtual else self._for_shot)[index])
+                elif virtual:
                     aim(scene, self._for_bins[index])
             except Exception as error:
-                self._bench(index, fault_of(error))
+                self._bench(index, error)
         while (index := _keep_aims(self.aims, self.aims_at_launch, scene.state, self._active)) >= 0:
-            self._bench(index, "an angle, confidence or weight that is not a finite number")
+            self._bench(index, _fault_in(self.aims[index]))
+
+    def shot_chances(self, gun: int, offsets: Floats) -> Floats | None:
+        """`Gun.shot_chances`, for the gun that has just aimed a real shot."""
+        try:
+            chances = self.guns[gun].shot_chances(offsets)
+            return None if chances is None else np.reshape(chances, offsets.shape)
+        except Exception as error:
+            self._bench(gun, error)
+            return None
+
+    def try_real_shots(self) -> None:
+        """After `aim`: ask users' guns for the numbers of rows that only live play would, and bench any that fail."""
+        for index in self.guns.keys() & self._users:
+            gun = self.guns[index]
+            random_state = gun.game.rng.bit_generator.state
+            for rows in (self.aims[index, [*range(len(self.powers)), 0]], self.aims[index, [0]]):
+                rows["angle"] = UNSET
+                try:
+                    gun.aim(self.scene, Aims(rows, np.zeros((len(rows), 0), np.float32)))
+                    if fault := _fault_in(rows):
+                        raise ValueError(fault)
+                except Exception as error:
+                    self._bench(index, f"when asked for {len(rows)} rows, as in live play: {fault_of(error)}")
+                    break
+            gun.game.rng.bit_generator.state = random_state
 
     def _call(self, hooks: Sequence[tuple[int, Callable[..., None]]], *arguments: Any) -> None:
         for index, hook in hooks:
             try:
                 hook(*arguments)
             except Exception as error:
-                self._bench(index, fault_of(error))
+                self._bench(index, error)
 
-    def _bench(self, index: int, cause: str) -> None:
-        log.warning('gun "%s" is benched: %s', self.names[index], cause)
-        self.benched[self.names[index]] = cause
+    def _bench(self, index: int, fault: Exception | str) -> None:
+        self.benched.add("gun", self.names[index], fault)
         self._active[index] = False
         self.guns.pop(index, None)
         self._find_hooks()
@@ -156,24 +168,39 @@ class Rack:
         self._aimers = [(index, gun.aim) for index, gun in self.guns.items()]
 
 
+def _fault_in(aims: Rows) -> str:
+    if (aims["angle"] == UNSET).any():
+        return "it set no angle for a row of aims; write aims.angle[:] = ..."
+    numbers = aims["angle"] + aims["confidence"] + aims["weight"]
+    return "" if np.isfinite(numbers).all() else "an angle, confidence or weight that is not a finite number"
+
+
 @jit
-def _set_power(aims: Rows, column: int, powers: np.ndarray, power: float) -> None:
+def _ask(aims: Rows, powers: Floats, virtual: bool, shot_gun: int, shot_power: float) -> None:
+    """Blank the aims that are wanted in this tick."""
     nearest = 0
-    for index in range(len(powers)):
-        if abs(powers[index] - power) < abs(powers[nearest] - power):
-            nearest = index
-    for gun in range(len(aims)):
-        aim = aims[gun, column]
-        aim.power, aim.bullet_speed, aim.bin = power, bullet_speed(power), nearest
+    for column in range(len(powers)):
+        if abs(powers[column] - shot_power) < abs(powers[nearest] - shot_power):
+            nearest = column
+        for gun in range(len(aims) if virtual else 0):
+            _blank(aims[gun, column], powers[column], column)
+    if shot_gun >= 0:
+        _blank(aims[shot_gun, -1], shot_power, nearest)
+
+
+@jit
+def _blank(aim: Row, power: float, power_bin: int) -> None:
+    aim.power, aim.bullet_speed, aim.bin = power, bullet_speed(power), power_bin
+    aim.angle, aim.confidence, aim.weight = UNSET, 0.0, 0.0
 
 
 @jit
 def _keep_aims(aims: Rows, at_launch: Rows, state: Rows, active: np.ndarray) -> int:
-    """File this tick's aims under its slot. Returns the first active gun with a number that is not finite, or -1."""
+    """File this tick's aims under its slot. Returns the first active gun with a `_fault_in` them, or -1."""
     for gun in range(len(aims)):
         for column in range(aims.shape[1]):
             aim = aims[gun, column]
-            if active[gun] and not math.isfinite(aim.angle + aim.confidence + aim.weight):
+            if active[gun] and (aim.angle == UNSET or not math.isfinite(aim.angle + aim.confidence + aim.weight)):
                 return gun
             if column < at_launch.shape[2]:
                 at_launch[state[0].slot, gun, column] = aim

@@ -31,12 +31,12 @@ class GunnerySettings(Settings):
         return gun.Settings.model_validate(self.guns.get(gun.name, {}))
 
     def only(self, gun: str) -> Self:
-        """With `gun`, a name or file.py:Class, alone firing and the gate off. It joins the rack if need be."""
+        """With `gun`, a name or file.py:Class, aiming every shot and the gate off. It joins the rack."""
         name = gun_class(gun).name
         in_rack = any(gun_class(spec) is gun_class(gun) for spec in self.rack.guns)
         return self._with(
             rack={"guns": self.rack.guns if in_rack else (*self.rack.guns, gun)},
-            policy={"kind": "only", "gun": name},
+            policy={"kind": "only", "gun": name, "own_aim": True},
             gate={"enabled": False},
         )
 

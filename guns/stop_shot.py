@@ -4,9 +4,10 @@ import math
 
 from ..royale.jit import jit
 from ..royale.rules import BRAKING
+from ..world.records import Rows
+from ..world.scene import Scene
 from .gun import Aims, Gun
 from .lead import angle_to, meet
-from .scene import Rows, Scene
 
 
 class StopShot(Gun):

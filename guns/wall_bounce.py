@@ -1,9 +1,10 @@
 """The gun for tanks that turn away from walls."""
 
 from ..royale.jit import jit
+from ..world.records import Row, Rows
+from ..world.scene import Scene
 from .gun import Aims, Gun
 from .lead import Meeting, angle_to, meet
-from .scene import Row, Rows, Scene
 
 
 class WallBounce(Gun):

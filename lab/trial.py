@@ -93,11 +93,4 @@ def _is_users(file: Path) -> bool:
 
 
 def _first_fault(brain: Brain) -> str:
-    for rack in brain.gunner.armoury.racks.values():
-        for gun, cause in rack.benched.items():
-            return f'gun "{gun}" raised {cause}'
-    return ""
-
-
-if __name__ == "__main__":
-    Path(sys.argv[2]).write_text(_play(sys.argv[1]).model_dump_json(), encoding="utf-8")
+    return next((f'"{name}" raised {cause}' for name, cause in brain.benched.items()), "")

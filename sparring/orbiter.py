@@ -1,7 +1,11 @@
 """The random orbiter."""
 
-from ..bot.orbit import Orbit, OrbitSettings
-from ..royale.messages import GameStartedEventForBot, TickEventForBot
+from ..movement.danger.dangers import Dangers
+from ..movement.orbit import Orbit, OrbitSettings
+from ..movement.settings import SurfSettings
+from ..royale.messages import GameStartedEventForBot
+from ..world.plugin import Bench
+from ..world.world import World
 from .partner import Partner
 
 FROZEN_ORBIT = OrbitSettings(distance=400.0, shortest_leg=8, longest_leg=45)
@@ -15,7 +19,8 @@ class Orbiter(Partner):
 
     def start_game(self, start: GameStartedEventForBot) -> None:
         super().start_game(start)
-        self._orbit = Orbit(FROZEN_ORBIT, start.game_setup, self.rng)
+        self._orbit = Orbit(FROZEN_ORBIT, self.world, self.rng, Dangers(SurfSettings(), self.world, Bench()))
 
-    def drive(self, tick: TickEventForBot) -> tuple[float, float]:
-        return self._orbit.drive(tick, self.tracker)
+    def drive(self, world: World) -> tuple[float, float]:
+        plan = self._orbit.plan(world)
+        return plan.target_speed, plan.turn_rate

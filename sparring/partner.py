@@ -1,17 +1,16 @@
-"""What the sparring bots share: the bot's tracker and radar, and one gun of the rack at a fixed power."""
+"""What the sparring bots share: the bot's world and radar, and one gun of the rack at a fixed power."""
 
 from typing import Any, ClassVar
 
-from ..arena.trusted import maker
-from ..bot.radar import radar_turn
-from ..bot.tracker import Tracker
-from ..guns.armoury import Armoury
+from ..bot.brain import free_intent
+from ..bot.radar import Lock
+from ..guns.racks import Racks
 from ..guns.settings import GunnerySettings
-from ..royale.events import ScannedBotEvent
 from ..royale.geometry import relative_angle
 from ..royale.messages import BotIntent, GameStartedEventForBot, TickEventForBot
 from ..royale.rules import MAX_GUN_TURN
 from ..royale.seeds import generator
+from ..world.world import World
 
 ENERGY_RESERVE = 0.1
 
@@ -34,16 +33,6 @@ FROZEN_GUNS: dict[str, dict[str, Any]] = {
 """Every setting of the guns that sparring bots fire, so that tuning ours does not move theirs."""
 LEARNING_GUNS = {"guess-factor"}
 
-FREE_GUN_AND_RADAR = dict(
-    BotIntent(
-        adjust_gun_for_body_turn=True,
-        adjust_radar_for_body_turn=True,
-        adjust_radar_for_gun_turn=True,
-        fire_assist=False,
-    )
-)
-_make_intent = maker(BotIntent)
-
 
 class Partner:
     """A `Player`. A subclass names its gun and writes `drive`."""
@@ -57,50 +46,45 @@ class Partner:
 
     def start_game(self, start: GameStartedEventForBot) -> None:
         setup = start.game_setup
-        self.arena = float(setup.arena_width), float(setup.arena_height)
-        self.centre = self.arena[0] / 2, self.arena[1] / 2
+        self.world = World(start, [self.power])
         self.rng = generator(self._seed, self.name)
-        self.tracker = Tracker(start)
+        self._radar = Lock(None, self.world, self.rng)
         settings = {
             "rack": {"guns": [self.gun], "powers": [self.power], "virtual": False},
             "guns": {self.gun: FROZEN_GUNS[self.gun]},
             "policy": {"kind": "only", "gun": self.gun},
             "gate": {"enabled": False},
         }
-        self._armoury = Armoury(GunnerySettings.model_validate(settings), start, self._seed)
+        self._racks = Racks(GunnerySettings.model_validate(settings), self.world, self._seed)
         self._learns = self.gun in LEARNING_GUNS
         self._swing_heat = (1 + 1e-6) * setup.gun_cooling_rate  # cool in the next tick
         self._on_target_turn = -1
 
-    def drive(self, tick: TickEventForBot) -> tuple[float, float]:
+    def drive(self, world: World) -> tuple[float, float]:
         """This turn's target speed and turn rate."""
         raise NotImplementedError
 
     def answer(self, tick: TickEventForBot) -> BotIntent:
-        me, tracker = tick.bot_state, self.tracker
-        tracker.observe(tick)
-        target_speed, turn_rate = self.drive(tick)
+        me, world = tick.bot_state, self.world
+        world.locate_tanks(tick)
+        target_speed, turn_rate = self.drive(world)
         armed = me.gun_heat <= self._swing_heat and me.energy > self.power + ENERGY_RESERVE
-        fires = armed and me.gun_heat == 0 and self._on_target_turn == tick.turn_number
+        fires = armed and me.gun_heat == 0 and self._on_target_turn == world.turn
         aims = armed and not fires
         # A gun that learns nothing needs only the ticks that it aims in, which keeps the simple bots cheap.
-        gun_turn_rate = self._work_gun(tick, target_speed, tracker.target, aims) if aims or self._learns else 0.0
-        intent = FREE_GUN_AND_RADAR.copy()
-        intent["target_speed"], intent["turn_rate"], intent["gun_turn_rate"] = target_speed, turn_rate, gun_turn_rate
-        intent["radar_turn_rate"] = radar_turn(tick, tracker, (me.x, me.y), self.centre)
-        intent["firepower"] = self.power if fires else 0.0
-        return _make_intent(intent)
+        gun_turn = self._work_gun(target_speed, aims) if aims or self._learns else 0.0
+        return free_intent(target_speed, turn_rate, gun_turn, self._radar.turn(world, (me.x, me.y)), self.power * fires)
 
-    def _work_gun(self, tick: TickEventForBot, speed: float, target: ScannedBotEvent | None, aims: bool) -> float:
-        armoury = self._armoury
-        armoury.observe(tick)
-        origin = armoury.next_position(tick, speed)
-        if not aims or target is None or target.scanned_bot_id not in armoury.scans:
-            armoury.aim(origin)
+    def _work_gun(self, speed: float, aims: bool) -> float:
+        world, racks, target = self.world, self._racks, self.world.target
+        world.move_our_waves()
+        racks.learn()
+        world.launch_waves(world.next_position(speed))
+        if not aims or target is None or target not in world.scanned:
+            racks.aim()
             return 0.0
-        armoury.aim(origin, target.scanned_bot_id, 0, self.power)
-        angle = float(armoury.racks[target.scanned_bot_id].aims[0, -1]["angle"])
-        turn = relative_angle(angle - tick.bot_state.gun_direction)
+        racks.aim(target, 0, self.power)
+        turn = relative_angle(float(racks[target.id].aims["angle"][0, -1]) - world.me.gun_direction)
         if abs(turn) <= MAX_GUN_TURN:
-            self._on_target_turn = tick.turn_number + 1
+            self._on_target_turn = world.turn + 1
         return turn

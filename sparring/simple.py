@@ -1,10 +1,11 @@
 """Sparring bots that each move in one plain way."""
 
-from ..bot.steering import clear_of_walls, head_for
+from ..movement.steering import clear_of_walls, head_for
 from ..royale.geometry import bearing, relative_angle, room_ahead
 from ..royale.jit import jit
 from ..royale.messages import BotIntent, GameStartedEventForBot, TickEventForBot
 from ..royale.rules import MAX_SPEED, project
+from ..world.world import World
 from .partner import Partner
 
 STRAIGHT_DEGREES = 1e-6
@@ -39,24 +40,24 @@ class Linear(Partner):
     wall_gap = 20.0
     spread_degrees = 40.0
 
-    def drive(self, tick: TickEventForBot) -> tuple[float, float]:
-        me = tick.bot_state
-        if self.tracker.new_round:
+    def drive(self, world: World) -> tuple[float, float]:
+        me = world.me
+        if world.new_round:
             self._course, self._clear_until = self.first_course(me.direction), 0.0
-        if tick.turn_number < self._clear_until:
+        if world.turn < self._clear_until:
             return MAX_SPEED, 0.0
-        if (spare_room := _room(me.x, me.y, self._course, self.arena) - self.wall_gap) < 0:
-            self._course = self.next_course(tick)
+        if (spare_room := _room(me.x, me.y, self._course, world.arena) - self.wall_gap) < 0:
+            self._course = self.next_course(world)
         if abs(turn := relative_angle(self._course - me.direction)) > STRAIGHT_DEGREES:
             return 0.0, turn
-        self._clear_until = tick.turn_number + spare_room // MAX_SPEED
+        self._clear_until = world.turn + spare_room // MAX_SPEED
         return MAX_SPEED, 0.0
 
     def first_course(self, direction: float) -> float:
         return direction
 
-    def next_course(self, tick: TickEventForBot) -> float:
-        inwards = bearing(tick.bot_state.x, tick.bot_state.y, *self.centre)
+    def next_course(self, world: World) -> float:
+        inwards = bearing(world.me.x, world.me.y, *world.centre)
         return inwards + self.rng.uniform(-self.spread_degrees, self.spread_degrees)
 
 
@@ -69,7 +70,7 @@ class WallHugger(Linear):
     def first_course(self, direction: float) -> float:
         return 90.0 * round(direction / 90)
 
-    def next_course(self, tick: TickEventForBot) -> float:
+    def next_course(self, world: World) -> float:
         return self._course + 90
 
 
@@ -82,13 +83,13 @@ class Circler(Partner):
     turn_rate = 5.0
     clearance = 170.0
 
-    def drive(self, tick: TickEventForBot) -> tuple[float, float]:
-        me, (width, height) = tick.bot_state, self.arena
-        if self.tracker.new_round:
+    def drive(self, world: World) -> tuple[float, float]:
+        me, (width, height) = world.me, world.arena
+        if world.new_round:
             self._circling = False
         if not self._circling:
             self._circling = min(me.x, me.y, width - me.x, height - me.y) > min(self.clearance, width / 3, height / 3)
-            return head_for(me.direction, bearing(me.x, me.y, *self.centre))
+            return head_for(me.direction, bearing(me.x, me.y, *world.centre))
         return self.speed, self.turn_rate
 
 
@@ -99,11 +100,11 @@ class Oscillator(Partner):
     gun = "linear"
     leg_turns = 24
 
-    def drive(self, tick: TickEventForBot) -> tuple[float, float]:
-        me, target = tick.bot_state, self.tracker.target
-        speed = MAX_SPEED if tick.turn_number // self.leg_turns % 2 else -MAX_SPEED
+    def drive(self, world: World) -> tuple[float, float]:
+        me, target = world.me, world.target
+        speed = MAX_SPEED if world.turn // self.leg_turns % 2 else -MAX_SPEED
         turn = head_for(me.direction, bearing(me.x, me.y, target.x, target.y) + 90)[1] if target else 0.0
-        return clear_of_walls(me.x, me.y, me.direction, me.speed, speed, self.arena), turn
+        return clear_of_walls(me.x, me.y, me.direction, me.speed, speed, world.arena), turn
 
 
 class Rammer(Partner):
@@ -113,6 +114,6 @@ class Rammer(Partner):
     gun = "linear"
     power = 3.0
 
-    def drive(self, tick: TickEventForBot) -> tuple[float, float]:
-        me, target = tick.bot_state, self.tracker.target
-        return head_for(me.direction, bearing(me.x, me.y, *((target.x, target.y) if target else self.centre)))
+    def drive(self, world: World) -> tuple[float, float]:
+        me, target = world.me, world.target
+        return head_for(me.direction, bearing(me.x, me.y, *((target.x, target.y) if target else world.centre)))

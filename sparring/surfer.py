@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..bot.steering import clear_of_walls, head_for, smooth_walls
-from ..royale.events import BulletHitBotEvent, BulletState, ScannedBotEvent
+from ..movement.steering import State, drive_round
+from ..royale.events import BulletHitBotEvent, BulletState
 from ..royale.geometry import bearing, escape_angle, length, relative_angle
 from ..royale.jit import jit
-from ..royale.messages import BotState, GameStartedEventForBot, TickEventForBot
+from ..royale.messages import BotState, GameStartedEventForBot
 from ..royale.rules import (
     MAX_POWER,
     MIN_POWER,
@@ -20,6 +20,8 @@ from ..royale.rules import (
     next_position,
     next_speed,
 )
+from ..world.records import Point
+from ..world.world import Enemy, World
 from .partner import Partner
 
 BINS = 47
@@ -29,10 +31,6 @@ STICK = 140.0
 WANTED_DISTANCE = 450.0
 MAX_ATTACK_DEGREES = 25.0
 POWER_TOLERANCE = 1e-6
-
-Tank = tuple[float, float, float, float]
-"""x, y, direction and speed."""
-Arena = tuple[float, float]
 
 
 class Wave(NamedTuple):
@@ -52,50 +50,49 @@ class Surfer(Partner):
 
     def start_game(self, start: GameStartedEventForBot) -> None:
         super().start_game(start)
-        self._my_id = start.my_id
         self._danger = np.zeros(BINS)
         _add_hit(self._danger, BINS // 2)
         self._spin = 1.0
 
-    def drive(self, tick: TickEventForBot) -> tuple[float, float]:
-        me, target = tick.bot_state, self.tracker.target
-        if self.tracker.new_round:
+    def drive(self, world: World) -> tuple[float, float]:
+        me, target = world.me, world.target
+        if world.new_round:
             self._waves: list[Wave] = []
-            self._seen: ScannedBotEvent | None = None
+            self._seen: tuple[int, int, float, float] | None = None  # id, turn, x, y
             self._past = [me, me]
-        if target and target.turn_number == tick.turn_number:
+        if target and target.turn == world.turn:
             self._detect_shot(target)
-        self._note_hits(tick)
+        for hit in world.hits:
+            self._note_hit(hit, world.turn)
         self._past = [self._past[1], me]
-
-        def turns_left(wave: Wave) -> float:
-            return length(me.x - wave.x, me.y - wave.y) / wave.speed - (tick.turn_number - wave.turn)
-
-        self._waves = [wave for wave in self._waves if turns_left(wave) > -2]
+        nearest, soonest = None, math.inf
+        for wave in self._waves.copy():
+            turns_left = math.hypot(me.x - wave.x, me.y - wave.y) / wave.speed - (world.turn - wave.turn)
+            if turns_left <= -2:
+                self._waves.remove(wave)
+            elif 1 < turns_left < soonest:
+                nearest, soonest = wave, turns_left
         tank = me.x, me.y, me.direction, me.speed
-        centre = (target.x, target.y) if target else self.centre
-        if coming := [wave for wave in self._waves if turns_left(wave) > 1]:
-            wave = min(coming, key=turns_left)
-            centre = wave.x, wave.y
-            self._spin = _safer_spin(tank, tuple(wave), tick.turn_number, self._danger, self._spin, self.arena)
-        return _circle(tank, centre, self._spin, self.arena)
+        centre = (target.x, target.y) if target else world.centre
+        if nearest:
+            centre = nearest.x, nearest.y
+            self._spin = _safer_spin(tank, tuple(nearest), world.turn, self._danger, self._spin, world.arena)
+        return _circle(tank, centre, self._spin, world.arena)
 
-    def _detect_shot(self, scan: ScannedBotEvent) -> None:
-        last, self._seen = self._seen, scan
-        if last and (last.scanned_bot_id, last.turn_number) == (scan.scanned_bot_id, scan.turn_number - 1):
-            drop = self._expected_energy - scan.energy
+    def _detect_shot(self, target: Enemy) -> None:
+        last, self._seen = self._seen, (target.id, target.turn, target.x, target.y)
+        if last and last[:2] == (target.id, target.turn - 1):
+            drop = self._expected_energy - target.energy
             if MIN_POWER - POWER_TOLERANCE <= drop <= MAX_POWER + POWER_TOLERANCE:
-                self._waves.append(_wave_from(last, bullet_speed(drop), self._past[0]))
-        self._expected_energy: float = scan.energy
+                self._waves.append(_wave_from(*last[1:], bullet_speed(drop), self._past[0]))
+        self._expected_energy: float = target.energy
 
-    def _note_hits(self, tick: TickEventForBot) -> None:
-        for event in tick.events:
-            if type(event) is BulletHitBotEvent and self._seen:
-                if event.victim_id == self._seen.scanned_bot_id:
-                    self._expected_energy -= event.damage
-                elif event.victim_id == self._my_id and event.bullet.owner_id == self._seen.scanned_bot_id:
-                    self._expected_energy += bullet_reward(event.bullet.power)
-                    self._learn(event.bullet, tick.turn_number)
+    def _note_hit(self, hit: BulletHitBotEvent, turn: int) -> None:
+        if self._seen and hit.victim_id == self._seen[0]:
+            self._expected_energy -= hit.damage
+        elif self._seen and hit.bullet.owner_id == self._seen[0]:
+            self._expected_energy += bullet_reward(hit.bullet.power)
+            self._learn(hit.bullet, turn)
 
     def _learn(self, bullet: BulletState, turn: int) -> None:
         for wave in self._waves:
@@ -105,10 +102,10 @@ class Surfer(Partner):
                 return
 
 
-def _wave_from(shooter: ScannedBotEvent, speed: float, me: BotState) -> Wave:
-    line_of_sight = bearing(shooter.x, shooter.y, me.x, me.y)
+def _wave_from(turn: int, x: float, y: float, speed: float, me: BotState) -> Wave:
+    line_of_sight = bearing(x, y, me.x, me.y)
     lateral_speed = me.speed * math.sin(math.radians(me.direction - line_of_sight))
-    return Wave(shooter.x, shooter.y, speed, shooter.turn_number, line_of_sight, math.copysign(1.0, lateral_speed))
+    return Wave(x, y, speed, turn, line_of_sight, math.copysign(1.0, lateral_speed))
 
 
 @jit
@@ -125,17 +122,14 @@ def _add_hit(danger: np.ndarray, hit_bin: int) -> None:
 
 
 @jit
-def _circle(tank: Tank, centre: tuple[float, float], spin: float, arena: Arena) -> tuple[float, float]:
-    x, y, direction, speed = tank
+def _circle(tank: State, centre: tuple[float, float], spin: float, arena: Point) -> tuple[float, float]:
+    x, y = tank[:2]
     inwards = limit(90 * (length(x - centre[0], y - centre[1]) / WANTED_DISTANCE - 1), MAX_ATTACK_DEGREES)
-    wish = math.radians(bearing(centre[0], centre[1], x, y) + spin * (90 + inwards))
-    step_x, step_y = smooth_walls(x, y, (math.cos(wish), math.sin(wish)), spin, STICK, arena)
-    target_speed, turn = head_for(direction, bearing(0.0, 0.0, step_x, step_y))
-    return clear_of_walls(x, y, direction, speed, target_speed, arena), turn
+    return drive_round(tank, centre, spin, inwards, STICK, arena)
 
 
 @jit
-def _danger_of(tank: Tank, wave: tuple, turn: int, danger: np.ndarray, spin: float, arena: Arena) -> float:
+def _danger_of(tank: State, wave: tuple, turn: int, danger: np.ndarray, spin: float, arena: Point) -> float:
     x, y, direction, speed = tank
     wave_x, wave_y, wave_speed, wave_turn, _, _ = wave
     while (turn + 1 - wave_turn) * wave_speed < length(x - wave_x, y - wave_y):
@@ -148,6 +142,6 @@ def _danger_of(tank: Tank, wave: tuple, turn: int, danger: np.ndarray, spin: flo
 
 
 @jit
-def _safer_spin(tank: Tank, wave: tuple, turn: int, danger: np.ndarray, spin: float, arena: Arena) -> float:
+def _safer_spin(tank: State, wave: tuple, turn: int, danger: np.ndarray, spin: float, arena: Point) -> float:
     onwards = _danger_of(tank, wave, turn, danger, spin, arena)
     return -spin if _danger_of(tank, wave, turn, danger, -spin, arena) < onwards else spin

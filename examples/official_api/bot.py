@@ -17,15 +17,15 @@ class Weaver(Bot):
 
     def run(self) -> None:
         while self.running:
-            self.target_speed = 8 if self.turn_number // config.LEG_TURNS % 2 else -8
-            self.turn_rate = 3
             self.go()
 
     def on_game_started(self, event: GameStartedEvent) -> None:
         self.turret.start_game(event)
 
     def on_tick(self, event: TickEvent) -> None:
-        self.turret.work(event)
+        self.target_speed = 8 if event.turn_number // config.LEG_TURNS % 2 else -8
+        self.turn_rate = 3
+        self.turret.work(event)  # after the speed is set, since the guns aim from where it takes the tank
 
     def on_game_ended(self, event: GameEndedEvent) -> None:
         for name, gun in self.turret.guns.items():

@@ -4,24 +4,16 @@ import math
 
 import numpy as np
 
-from ...royale.geometry import escape_angle
+from ...learn.factors import bin_place
 from ...royale.jit import jit, jit_vectorised
 from ...royale.rules import TANK_RADIUS
-from ..neighbours import Singles
-from ..scene import Row
+from ...world.records import Singles
 
 BINS = 64
 PRIOR, LEARNER, BROAD, SHARP, STRAIGHT, CURVED, EVIDENCE = range(7)
 """The members' rows in a table of opinions. The networks give logits and the next four chances; the views follow."""
 SWEPT_RADIUS = TANK_RADIUS + 1.5
 """A moving tank is a slightly wider mark, since a bullet takes two or three ticks to pass it."""
-
-
-@jit
-def hit_factors(wave: Row) -> tuple[float, float]:
-    """The lowest and highest guess factor at which a passed wave would have hit."""
-    scale = wave.orbit / escape_angle(wave.bullet_speed)
-    return min(wave.low * scale, wave.high * scale), max(wave.low * scale, wave.high * scale)
 
 
 @jit
@@ -33,8 +25,8 @@ def half_width(distance: float, escape: float) -> float:
 @jit_vectorised
 def cover(chances: Singles, low: float, high: float, weight: float) -> None:
     """Add `weight` to the bins from factor `low` to `high`, and its share to the two that are partly covered."""
-    start, end = np.float32((low + 1) * BINS / 2), np.float32((high + 1) * BINS / 2)
-    for index in range(len(chances)):
+    start, end = np.float32(bin_place(low, BINS, 1.0)), np.float32(bin_place(high, BINS, 1.0))
+    for index in range(max(int(max(start, -1)), 0), min(int(min(end, BINS)) + 1, BINS)):
         edge = np.float32(np.int32(index))
         chances[index] += np.float32(weight) * max(min(end, edge + np.float32(1)) - max(start, edge), np.float32(0))
 

@@ -8,13 +8,13 @@ import math
 
 import numpy as np
 
+from ...learn.dense import dense
+from ...learn.factors import hit_factors
 from ...royale.geometry import escape_angle
 from ...royale.jit import jit, jit_vectorised
-from ..neighbours import Singles
-from ..scene import Row, Rows
-from ..waves import FLYING
-from .bins import BINS, cover, half_width, hit_factors, scale
-from .dense import dense
+from ...world.records import Row, Rows, Singles
+from ...world.waves import FLYING
+from .bins import BINS, cover, half_width, scale
 
 VISITS, BULLETS = 0, 1
 VIEW_KINDS = (VISITS, VISITS, BULLETS, BULLETS, BULLETS, BULLETS)

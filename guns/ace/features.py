@@ -1,30 +1,44 @@
 """What `ace` knows of a tick, as numbers of about unit size, mirrored so that the target orbits forwards."""
 
 import math
+from typing import Any
 
 import numpy as np
 
+from ...learn.features import feature_names, feature_type
 from ...royale.geometry import bearing, escape_angle, length, relative_angle, room_ahead
 from ...royale.jit import jit
 from ...royale.rules import DISABLED_BELOW_ENERGY, MAX_SPEED, TANK_RADIUS, bullet_speed, limit
+from ...world.records import Row, Rows, Singles
+from ...world.scene import past
+from ...world.waves import HIT_TARGET
 from ..accel import accel_meeting
 from ..circular import circular_meeting
-from ..lead import angle_to
+from ..lead import Meeting, angle_to
 from ..linear import linear_meeting
-from ..neighbours import Singles
-from ..scene import Row, Rows, past
-from ..waves import HIT_TARGET
 from .bins import BINS
 
-MOTION, HISTORY, WALLS, SHOOTER, BULLETS, HABITS = 0, 13, 32, 42, 52, 60
-"""Where each group of a situation's numbers begins."""
-PLAIN = 66
-"""So many owe nothing to a fitted model. The dangers along the next two bullets' waves follow."""
-SOUNDINGS = 7
-SITUATION = PLAIN + 4 * SOUNDINGS
-LINEAR, CIRCULAR, ACCELERATING, BULLET_SPEED, FLIGHT, REACH_AHEAD, REACH_BEHIND = range(SITUATION, SITUATION + 7)
-INPUTS = SITUATION + 7
-"""A situation, and then what depends on the bullet's speed."""
+PROBES = 7
+DRIFT_TICKS = (4, 8, 14, 22, 36, 64)
+PLAIN_FEATURES: tuple[Any, ...] = (
+    *("distance", "lateral_speed", "advancing_speed", "speed", "acceleration", "last_acceleration", "outward_turn"),
+    *("heading", "full_speed", "signed_speed", "signed_acceleration", "turn_rate", "orbit"),
+    *("since_reversal", "since_braking", "since_speed_change", "since_turn_change", "since_standing"),
+    *("last_leg", "leg_before", "seen_for", ("drift", len(DRIFT_TICKS)), "outward_drift"),
+    *("turned_8", "driven_8", "turned_24", "driven_24"),
+    *("orbit_room_ahead", "orbit_room_behind", ("room_by_sight", 3), ("room_by_travel", 4), "nearest_wall"),
+    *("our_lateral_speed", "our_advancing_speed", "firing", "turns_to_shot", "since_shot", "from_shot", "shot_power"),
+    *("energy", "our_energy", "disabled"),
+    *(("next_waves", 6), "waves_flying", "since_hit"),
+    *("usual_speed", "usual_reversals", "usual_speed_changes", "usual_turn_changes", "usual_advance", "our_hit_rate"),
+)
+"""Those that owe nothing to a fitted model."""
+SITUATION_FEATURES = feature_type(*PLAIN_FEATURES, ("wave_dangers", 4 * PROBES))
+SHOT_FEATURES = feature_type("linear", "circular", "accel", "bullet_speed", "flight", "escape_ahead", "escape_behind")
+INPUT_NAMES = feature_names(SITUATION_FEATURES) + feature_names(SHOT_FEATURES)
+"""A network's inputs: a situation, and then what depends on the bullet's speed."""
+PLAIN, SITUATION, LINEAR, CIRCULAR = map(INPUT_NAMES.index, ("wave_dangers_0", "linear", "linear", "circular"))
+INPUTS = len(INPUT_NAMES)
 
 HABIT_TICKS = 1500
 FOLLOWED_BULLETS = 8
@@ -42,7 +56,7 @@ BULLET = np.dtype(
     align=True,
 )
 
-DIARY = np.dtype(
+HISTORY = np.dtype(
     [
         ("ticks", "i8"),
         ("speed_changed", "i8"),  # these five are steps of the track
@@ -68,57 +82,61 @@ def _fading(amount: float, half: float) -> float:
 
 
 @jit
-def _motion(scene: Row, track: Rows, out: Singles) -> None:
+def _motion(scene: Row, track: Rows, out: Row) -> None:
     speed, before, earlier = scene.target_speed, past(scene, track, 1).speed, past(scene, track, 2).speed
     heading = math.radians(scene.target_direction - scene.bearing)
     forwards = scene.orbit if math.sin(heading) >= 0 else -scene.orbit  # the sign of a speed along the orbit
-    out[0] = 3 * _fading(scene.distance, 400.0)
-    out[1] = abs(scene.lateral_speed) / 3 - 1.5
-    out[2] = scene.advancing_speed / 3
-    out[3] = abs(speed) / 3 - 1.5
-    out[4] = limit((speed - before) * forwards, 2.5)
-    out[5] = limit((before - earlier) * forwards, 2.5)
-    out[6] = scene.turn_rate * scene.orbit / 3
-    out[7] = -2 * math.cos(heading) * forwards
-    out[8] = abs(speed) > MAX_SPEED - 0.01
-    out[9] = speed / 6
-    out[10] = limit(scene.acceleration, 2.5)
-    out[11] = scene.turn_rate / 3
-    out[12] = scene.orbit / 2
+    out.distance = 3 * _fading(scene.distance, 400.0)
+    out.lateral_speed = abs(scene.lateral_speed) / 3 - 1.5
+    out.advancing_speed = scene.advancing_speed / 3
+    out.speed = abs(speed) / 3 - 1.5
+    out.acceleration = limit((speed - before) * forwards, 2.5)
+    out.last_acceleration = limit((before - earlier) * forwards, 2.5)
+    out.outward_turn = scene.turn_rate * scene.orbit / 3
+    out.heading = -2 * math.cos(heading) * forwards
+    out.full_speed = abs(speed) > MAX_SPEED - 0.01
+    out.signed_speed = speed / 6
+    out.signed_acceleration = limit(scene.acceleration, 2.5)
+    out.turn_rate = scene.turn_rate / 3
+    out.orbit = scene.orbit / 2
 
 
 @jit
-def _history(scene: Row, track: Rows, diary: Row, out: Singles) -> None:
+def _history(scene: Row, track: Rows, history: Row, out: Row) -> None:
     if scene.run == 1 or abs(scene.acceleration) > 0.01:
-        diary.speed_changed = scene.step
+        history.speed_changed = scene.step
     if scene.run == 1 or abs(scene.turn_rate - past(scene, track, 1).turn_rate) > 0.3:
-        diary.turn_changed = scene.step
+        history.turn_changed = scene.step
     if scene.run == 1 or abs(scene.target_speed) < 1.01:
-        diary.stood = scene.step
+        history.stood = scene.step
     if scene.since_reversal == 0:
-        diary.leg_before, diary.last_leg, diary.reversed = diary.last_leg, scene.step - diary.reversed, scene.step
-    out[0] = 2 * _fading(scene.since_reversal, 15.0)
-    out[1] = 2 * _fading(scene.since_braking, 10.0)
-    out[2] = _fading(scene.step - diary.speed_changed, 8.0)
-    out[3] = _fading(scene.step - diary.turn_changed, 10.0)
-    out[4] = 2 * _fading(scene.step - diary.stood, 25.0)
-    out[5] = _fading(diary.last_leg, 20.0)
-    out[6] = _fading(diary.leg_before, 20.0)
-    out[7] = _fading(scene.run, 60.0)
+        history.leg_before, history.last_leg, history.reversed = (
+            history.last_leg,
+            scene.step - history.reversed,
+            scene.step,
+        )
+    out.since_reversal = 2 * _fading(scene.since_reversal, 15.0)
+    out.since_braking = 2 * _fading(scene.since_braking, 10.0)
+    out.since_speed_change = _fading(scene.step - history.speed_changed, 8.0)
+    out.since_turn_change = _fading(scene.step - history.turn_changed, 10.0)
+    out.since_standing = 2 * _fading(scene.step - history.stood, 25.0)
+    out.last_leg = _fading(history.last_leg, 20.0)
+    out.leg_before = _fading(history.leg_before, 20.0)
+    out.seen_for = _fading(scene.run, 60.0)
     sight_x, sight_y = math.cos(math.radians(scene.bearing)), math.sin(math.radians(scene.bearing))
-    for place, ticks in enumerate((4, 8, 14, 22, 36, 64)):
+    for place, ticks in enumerate(DRIFT_TICKS):
         then = past(scene, track, ticks)
         x, y = (scene.target_x - then.x) / ticks, (scene.target_y - then.y) / ticks
-        out[8 + place] = (y * sight_x - x * sight_y) * scene.orbit / 4
+        out.drift[place] = (y * sight_x - x * sight_y) * scene.orbit / 4
         if ticks == 22:
-            out[14] = (x * sight_x + y * sight_y) / 3
+            out.outward_drift = (x * sight_x + y * sight_y) / 3
     turned = driven = 0.0
     for ticks in range(24):
         turned += past(scene, track, ticks).turn_rate
         driven += past(scene, track, ticks).speed
         if ticks == 7:
-            out[15], out[16] = turned / 24, driven / 48
-    out[17], out[18] = turned / 60, driven / 120
+            out.turned_8, out.driven_8 = turned / 24, driven / 48
+    out.turned_24, out.driven_24 = turned / 60, driven / 120
 
 
 @jit
@@ -128,7 +146,7 @@ def _room(scene: Row, direction: float) -> float:
 
 
 @jit
-def _walls(scene: Row, out: Singles) -> None:
+def _walls(scene: Row, out: Row) -> None:
     x, y = scene.shooter_x, scene.shooter_y
     ahead = behind = 90.0  # degrees of orbit round the shooter until a wall
     for side, wall in enumerate((scene.width - x, scene.height - y, x, y)):
@@ -136,55 +154,58 @@ def _walls(scene: Row, out: Singles) -> None:
             blocked = math.degrees(math.acos(limit((wall - TANK_RADIUS) / scene.distance, 1.0)))
             middle = (90 * side - scene.bearing) * scene.orbit % 360
             ahead, behind = min(ahead, middle - blocked), min(behind, 360 - middle - blocked)
-    out[0], out[1] = 2 * _fading(max(ahead, 0.0), 20.0), 2 * _fading(max(behind, 0.0), 20.0)
+    out.orbit_room_ahead, out.orbit_room_behind = (
+        2 * _fading(max(ahead, 0.0), 20.0),
+        2 * _fading(max(behind, 0.0), 20.0),
+    )
     for place in range(3):
-        out[2 + place] = _room(scene, scene.bearing + 90 * (place - 1) * scene.orbit)
+        out.room_by_sight[place] = _room(scene, scene.bearing + 90 * (place - 1) * scene.orbit)
     travel = scene.target_direction + (180 if scene.target_speed < 0 else 0)
     for place in range(4):
-        out[5 + place] = _room(scene, travel + 90 * place)
+        out.room_by_travel[place] = _room(scene, travel + 90 * place)
     nearest = min(min(scene.target_x, scene.width - scene.target_x), min(scene.target_y, scene.height - scene.target_y))
-    out[9] = 2 * _fading(max(nearest - TANK_RADIUS, 0.0), 50.0)
+    out.nearest_wall = 2 * _fading(max(nearest - TANK_RADIUS, 0.0), 50.0)
 
 
 @jit
-def _shooter(scene: Row, before: Row, out: Singles) -> None:
+def _shooter(scene: Row, before: Row, out: Row) -> None:
     ticks = scene.turn - before.turn if scene.round == before.round and scene.turn > before.turn else np.inf
     x, y = (scene.shooter_x - before.shooter_x) / ticks, (scene.shooter_y - before.shooter_y) / ticks
     sight_x, sight_y = math.cos(math.radians(scene.bearing)), math.sin(math.radians(scene.bearing))
-    out[0] = limit((y * sight_x - x * sight_y) * scene.orbit / 8, 1.0)
-    out[1] = limit((x * sight_x + y * sight_y) / 6, 1.5)
-    out[2] = scene.turns_to_shot <= 1
-    out[3] = min(scene.turns_to_shot, 16) / 6 - 1
-    out[4] = min(scene.since_shot, 24) / 6 - 1
-    out[5] = min(min(abs(scene.turns_to_shot - 1), scene.since_shot + 2), 8) / 3 - 1
-    out[6] = scene.shot_power - 1.2
-    out[7] = _fading(max(scene.target_energy, 0.0), 20.0)
-    out[8] = _fading(max(scene.shooter_energy, 0.0), 20.0)
-    out[9] = 2 * (scene.target_energy < DISABLED_BELOW_ENERGY)
+    out.our_lateral_speed = limit((y * sight_x - x * sight_y) * scene.orbit / 8, 1.0)
+    out.our_advancing_speed = limit((x * sight_x + y * sight_y) / 6, 1.5)
+    out.firing = scene.turns_to_shot <= 1
+    out.turns_to_shot = min(scene.turns_to_shot, 16) / 6 - 1
+    out.since_shot = min(scene.since_shot, 24) / 6 - 1
+    out.from_shot = min(min(abs(scene.turns_to_shot - 1), scene.since_shot + 2), 8) / 3 - 1
+    out.shot_power = scene.shot_power - 1.2
+    out.energy = _fading(max(scene.target_energy, 0.0), 20.0)
+    out.our_energy = _fading(max(scene.shooter_energy, 0.0), 20.0)
+    out.disabled = 2 * (scene.target_energy < DISABLED_BELOW_ENERGY)
 
 
 @jit
-def _sound(bullet: Row, factor: float, reach: float, out: Singles) -> None:
+def _probe(bullet: Row, factor: float, reach: float, out: Singles) -> None:
     """A wave's dangers at even steps from `reach` behind the target's `factor` to as far ahead, about their mean."""
     for kind in range(2):
         mean = 0.0
-        for place in range(SOUNDINGS):
-            index = int((factor + reach * (2 * place / (SOUNDINGS - 1) - 1) + 1) * BINS / 2)
-            out[kind * SOUNDINGS + place] = 3 * bullet.dangers[kind, max(0, min(BINS - 1, index))]
-            mean += out[kind * SOUNDINGS + place] / SOUNDINGS
-        for place in range(SOUNDINGS):
-            out[kind * SOUNDINGS + place] -= mean
+        for place in range(PROBES):
+            index = int((factor + reach * (2 * place / (PROBES - 1) - 1) + 1) * BINS / 2)
+            out[kind * PROBES + place] = 3 * bullet.dangers[kind, max(0, min(BINS - 1, index))]
+            mean += out[kind * PROBES + place] / PROBES
+        for place in range(PROBES):
+            out[kind * PROBES + place] -= mean
 
 
 @jit
-def _bullets(scene: Row, at_launch: Rows, diary: Row, bullets: Rows, out: Singles, soundings: Singles) -> None:
+def _bullets(scene: Row, at_launch: Rows, history: Row, bullets: Rows, out: Row) -> None:
     """The next two real bullets to arrive, which are the waves that a surfer is dodging now."""
     for place in range(6):
-        out[place] = 0
-    for place in range(4 * SOUNDINGS):
-        soundings[place] = 0
+        out.next_waves[place] = 0
+    for place in range(4 * PROBES):
+        out.wave_dangers[place] = 0
     flying = 0
-    for shot in range(max(diary.shots - FOLLOWED_BULLETS, 0), diary.shots):
+    for shot in range(max(history.shots - FOLLOWED_BULLETS, 0), history.shots):
         bullet = bullets[shot % FOLLOWED_BULLETS]
         then = at_launch[bullet.slot]
         distance = length(scene.target_x - then.shooter_x, scene.target_y - then.shooter_y)
@@ -197,74 +218,79 @@ def _bullets(scene: Row, at_launch: Rows, diary: Row, bullets: Rows, out: Single
             )
             reach = scene.orbit * math.degrees(ticks_left * MAX_SPEED / distance)
             escape = escape_angle(bullet.speed)
-            out[3 * flying] = 1
-            out[3 * flying + 1] = min(ticks_left, 40.0) / 8 - flying - 1
-            out[3 * flying + 2] = 2 * limit(offset * scene.orbit / escape, 1.2)
-            _sound(
-                bullet, offset * then.orbit / escape, reach * then.orbit / escape, soundings[2 * SOUNDINGS * flying :]
+            out.next_waves[3 * flying] = 1
+            out.next_waves[3 * flying + 1] = min(ticks_left, 40.0) / 8 - flying - 1
+            out.next_waves[3 * flying + 2] = 2 * limit(offset * scene.orbit / escape, 1.2)
+            _probe(
+                bullet,
+                offset * then.orbit / escape,
+                reach * then.orbit / escape,
+                out.wave_dangers[2 * PROBES * flying :],
             )
         flying += 1
-    out[6] = flying / 2 - 1
-    out[7] = _fading(scene.step - diary.was_hit, 40.0)
+    out.waves_flying = flying / 2 - 1
+    out.since_hit = _fading(scene.step - history.was_hit, 40.0)
 
 
 @jit
-def _habits(scene: Row, diary: Row, out: Singles) -> None:
-    diary.ticks += 1
+def _habits(scene: Row, history: Row, out: Row) -> None:
+    history.ticks += 1
     now = (
         abs(scene.target_speed) / 2 - 2.5,
         20.0 * (scene.since_reversal == 0) - 1,
-        4.0 * (diary.speed_changed == scene.step) - 2,
-        4.0 * (diary.turn_changed == scene.step) - 1,
+        4.0 * (history.speed_changed == scene.step) - 2,
+        4.0 * (history.turn_changed == scene.step) - 1,
         abs(scene.advancing_speed) - 2,
     )
     for place in range(5):
-        diary.habits[place] += (now[place] - diary.habits[place]) / min(diary.ticks + 30, HABIT_TICKS)
-        out[place] = diary.habits[place]
-    out[5] = 2 * _fading(diary.hit_rate + 0.15 * 5 / (diary.shots_passed + 5), 0.15)
+        history.habits[place] += (now[place] - history.habits[place]) / min(history.ticks + 30, HABIT_TICKS)
+    out.usual_speed, out.usual_reversals, out.usual_speed_changes, out.usual_turn_changes, out.usual_advance = (
+        history.habits
+    )
+    out.our_hit_rate = 2 * _fading(history.hit_rate + 0.15 * 5 / (history.shots_passed + 5), 0.15)
 
 
 @jit
-def describe(diaries: Rows, bullets: Rows, state: Rows, track: Rows, at_launch: Rows, situations: Singles) -> None:
+def describe(histories: Rows, bullets: Rows, state: Rows, track: Rows, at_launch: Rows, situations: Singles) -> None:
     """File this tick's situation under its slot."""
-    diary, scene = diaries[0], state[0]
-    out = situations[scene.slot]
-    _motion(scene, track, out[MOTION:])
-    _history(scene, track, diary, out[HISTORY:])
-    _walls(scene, out[WALLS:])
-    _shooter(scene, at_launch[scene.slot - 1], out[SHOOTER:])
-    _bullets(scene, at_launch, diary, bullets, out[BULLETS:], out[PLAIN:])
-    _habits(scene, diary, out[HABITS:])
+    history, scene = histories[0], state[0]
+    out = situations[scene.slot].view(SITUATION_FEATURES)[0]
+    _motion(scene, track, out)
+    _history(scene, track, history, out)
+    _walls(scene, out)
+    _shooter(scene, at_launch[scene.slot - 1], out)
+    _bullets(scene, at_launch, history, bullets, out)
+    _habits(scene, history, out)
 
 
 @jit
-def note_bullet(diaries: Rows, bullets: Rows, state: Rows, at_launch: Rows) -> int:
+def note_bullet(histories: Rows, bullets: Rows, state: Rows, at_launch: Rows) -> int:
     """Follow a real bullet first seen now, if it was aimed at this target. Returns its place in `bullets`, or -1."""
-    diary, scene = diaries[0], state[0]
+    history, scene = histories[0], state[0]
     for back in range(1, 3):
         then = at_launch[scene.slot - back]
         if then.round == scene.round and then.turn == scene.turn - 2:
-            bullet = bullets[diary.shots % FOLLOWED_BULLETS]
+            bullet = bullets[history.shots % FOLLOWED_BULLETS]
             bullet.slot, bullet.round, bullet.turn = then.slot, then.round, then.turn
             bullet.speed = bullet_speed(scene.shot_power)
-            diary.shots += 1
-            return (diary.shots - 1) % FOLLOWED_BULLETS
+            history.shots += 1
+            return (history.shots - 1) % FOLLOWED_BULLETS
     return -1
 
 
 @jit
-def note_fates(diaries: Rows, state: Rows, shots: Rows) -> None:
-    diary = diaries[0]
+def note_fates(histories: Rows, state: Rows, shots: Rows) -> None:
+    history = histories[0]
     for wave in shots:
         hit = wave.bullet_fate == HIT_TARGET
-        diary.shots_passed += 1
-        diary.hit_rate += (hit - diary.hit_rate) / min(diary.shots_passed + 5, 100)
+        history.shots_passed += 1
+        history.hit_rate += (hit - history.hit_rate) / min(history.shots_passed + 5, 100)
         if hit:
-            diary.was_hit = state[0].step
+            history.was_hit = state[0].step
 
 
 @jit
-def _reach(scene: Row, speed: float, side: float) -> float:
+def _max_escape_factor(scene: Row, speed: float, side: float) -> float:
     """The furthest guess factor to one side that the walls leave to a tank at full speed."""
     ratio = MAX_SPEED / speed
     centre = scene.distance / (1 - ratio * ratio)  # of the circle of points that tank and bullet reach together
@@ -282,15 +308,20 @@ def _reach(scene: Row, speed: float, side: float) -> float:
 
 
 @jit
+def _lead(scene: Row, meeting: Meeting, speed: float) -> float:
+    return limit(relative_angle(angle_to(scene, meeting) - scene.bearing) * scene.orbit / escape_angle(speed), 1.0)
+
+
+@jit
 def describe_shot(scene: Row, situation: Singles, speed: float, inputs: Singles) -> None:
     """A network's inputs for a bullet of this speed."""
     for place in range(SITUATION):
         inputs[place] = situation[place]
-    meetings = linear_meeting(scene, speed), circular_meeting(scene, speed), accel_meeting(scene, speed)
-    for place, meeting in enumerate(meetings):
-        offset = relative_angle(angle_to(scene, meeting) - scene.bearing)
-        inputs[LINEAR + place] = limit(offset * scene.orbit / escape_angle(speed), 1.0)
-    inputs[BULLET_SPEED] = (speed - 16) / 3
-    inputs[FLIGHT] = 4 * _fading(scene.distance / speed, 28.0)
-    inputs[REACH_AHEAD] = 4 * _reach(scene, speed, scene.orbit) - 3
-    inputs[REACH_BEHIND] = 4 * _reach(scene, speed, -scene.orbit) - 3
+    out = inputs[SITUATION:INPUTS].view(SHOT_FEATURES)[0]
+    out.linear = _lead(scene, linear_meeting(scene, speed), speed)
+    out.circular = _lead(scene, circular_meeting(scene, speed), speed)
+    out.accel = _lead(scene, accel_meeting(scene, speed), speed)
+    out.bullet_speed = (speed - 16) / 3
+    out.flight = 4 * _fading(scene.distance / speed, 28.0)
+    out.escape_ahead = 4 * _max_escape_factor(scene, speed, scene.orbit) - 3
+    out.escape_behind = 4 * _max_escape_factor(scene, speed, -scene.orbit) - 3

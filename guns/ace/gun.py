@@ -1,24 +1,22 @@
 """The `ace` gun: asks its members, stacks their opinions, and fires where a hit is likeliest."""
 
-from pathlib import Path
-
 import numpy as np
 from pydantic import Field, field_validator
 
 from ...config import settings as config
-from ...royale.errors import GunrackError
 from ...royale.geometry import escape_angle
 from ...royale.jit import jit
 from ...royale.rules import bullet_speed
-from ..gun import DISTRIBUTION_BIN_DEGREES, DISTRIBUTION_BINS, Aims, Floats, Game, Gun
-from ..neighbours import Singles
-from ..scene import Rows, Scene
+from ...world.records import Floats, Rows, Singles
+from ...world.scene import Scene
+from ..gun import DISTRIBUTION_BIN_DEGREES, DISTRIBUTION_BINS, Aims, Game, Gun
+from ..tsetlin.gun import Model
 from .bins import BINS, CURVED, EVIDENCE, STRAIGHT, cover, half_width, scale
+from .feature_log import FeatureLog
 from .features import CIRCULAR, INPUTS, LINEAR, describe_shot
 from .learner import Layers, Learner, LearnerSettings, predict
-from .model import SHIPPED, Model, load_model
-from .precedents import Precedents
-from .scout import Scout
+from .model import ACE
+from .play_it_forward import PlayItForward
 from .stack import CHANCE, MEMBERS, NETWORKS, Stack, TrimSettings
 
 PLATEAU = 0.9
@@ -35,11 +33,7 @@ class AceSettings(config.Settings):
     @field_validator("model")
     @classmethod
     def _loads(cls, model: str) -> str:
-        try:
-            load_model(Path(model or SHIPPED))
-        except GunrackError as error:
-            raise ValueError(str(error)) from error
-        return model
+        return ACE.checked(model)
 
 
 class Ace(Gun):
@@ -51,12 +45,12 @@ class Ace(Gun):
 
     def __init__(self, settings: AceSettings, game: Game, model: Model | None = None) -> None:
         super().__init__(settings, game)
-        model = model or load_model(Path(settings.model or SHIPPED))
+        model = model or ACE.load(settings.model)
         prior = model["prior_0"], model["prior_1"], model["prior_2"]
-        self._scout = Scout(model, game.slots)
+        self._features = FeatureLog(model, game.slots)
         self._learner = Learner(settings.learner, prior, game.rng)
         self._networks = prior, self._learner.layers
-        self._precedents = Precedents((model["precedents_0"], model["precedents_1"]))
+        self._replays = PlayItForward((model["precedents_0"], model["precedents_1"]))
         rows = len(game.powers) + 1
         self.stack = Stack(settings.trim, model["mixing"], model["gating"], game.slots, rows)
         self._ticks = self._next_trial = 0
@@ -67,8 +61,8 @@ class Ace(Gun):
         """A row for each speed of the last `consult`."""
 
     def observe(self, scene: Scene) -> None:
-        slot, shot_slot = int(scene.slot), self._scout.observe(scene)
-        self._precedents.observe(scene)
+        slot, shot_slot = int(scene.slot), self._features.observe(scene)
+        self._replays.observe(scene)
         self._ticks += 1
         self.stack.trial_bins[slot] = -1
         if shot_slot >= 0:
@@ -83,13 +77,13 @@ class Ace(Gun):
         self._shot_degrees = _aim(scene.state, self.stack.ballots, aims.rows, aims.distribution, self._shot_chances)
 
     def learn(self, scene: Scene, waves: Rows) -> None:
-        self._learner.learn(scene.at_launch, self._scout.situations, waves, 0)
-        self._precedents.learn(scene.at_launch, self._scout.situations, waves)
+        self._learner.learn(scene.at_launch, self._features.situations, waves, 0)
+        self._replays.learn(scene.at_launch, self._features.situations, waves)
         self.stack.learn(waves)
 
     def learn_shots(self, scene: Scene, waves: Rows) -> None:
-        self._scout.learn_shots(scene, waves)
-        self._learner.learn(scene.at_launch, self._scout.situations, waves, 1)
+        self._features.learn_shots(scene, waves)
+        self._learner.learn(scene.at_launch, self._features.situations, waves, 1)
         self.stack.learn(waves)
 
     def shot_chances(self, offsets: Floats) -> Floats:
@@ -97,11 +91,11 @@ class Ace(Gun):
 
     def consult(self, scene: Scene, slot: int, speeds: Floats) -> None:
         """Fill the stack's ballots for bullets of these speeds, aimed in the tick filed under `slot`."""
-        opinions, situation = self.opinions[: len(speeds)], self._scout.situations[slot]
-        then, votes = scene.at_launch[slot : slot + 1], self._scout.evidence.votes(situation)
+        opinions, situation = self.opinions[: len(speeds)], self._features.situations[slot]
+        then, votes = scene.at_launch[slot : slot + 1], self._features.evidence.votes(situation)
         _consult(then, situation, speeds, self._networks, self._learner.units, votes, self._inputs, opinions)
-        precedent_distance = self._precedents.opine(then, situation, speeds, opinions)
-        self.stack.combine(self._ticks, precedent_distance, self._inputs, opinions)
+        nearest_distance = self._replays.predict(then, situation, speeds, opinions)
+        self.stack.combine(self._ticks, nearest_distance, self._inputs, opinions)
 
     def _try_members(self, scene: Scene, slot: int, power_bin: int, speed: float) -> None:
         self.consult(scene, slot, np.array([speed]))
@@ -119,7 +113,7 @@ def _consult(
     inputs: Singles,
     opinions: Singles,
 ) -> None:
-    """Fill in the inputs for each speed, and all opinions but the precedents'."""
+    """Fill in the inputs for each speed, and all opinions but those of play-it-forward."""
     for row in range(len(speeds)):
         describe_shot(then[0], situation, speeds[row], inputs[row])
         for member in range(NETWORKS):

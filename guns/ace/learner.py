@@ -4,24 +4,24 @@ import numpy as np
 from pydantic import Field
 
 from ...config import settings as config
+from ...learn.dense import dense, descend
+from ...learn.factors import hit_factors
 from ...royale.jit import jit
-from ..neighbours import Singles
-from ..scene import Rows
-from .bins import BINS, chance_of, cover, hit_factors
-from .dense import dense, descend
+from ...world.records import Rows, Singles
+from .bins import BINS, chance_of, cover
 from .features import INPUTS, describe_shot
 
 Layers = tuple[Singles, Singles, Singles]
 HIDDEN = 96
 SIZES = (INPUTS, HIDDEN, HIDDEN, BINS)
 KEPT = 4096
-"""Lessons of each kind, virtual and real, that can be gone over again."""
+"""Samples of each kind, virtual and real, that can be gone over again."""
 LOW, HIGH = INPUTS, INPUTS + 1
-"""A lesson is a shot's inputs, then the guess factors between which it would have hit."""
+"""A sample is a shot's inputs, then the guess factors between which it would have hit."""
 
 STUDY = np.dtype(
     [
-        ("lessons", "i8", (2,)),  # virtual, real
+        ("samples", "i8", (2,)),  # virtual, real
         ("random", "i8"),
         ("rate", "f8"),
         ("real_rate", "f8"),
@@ -34,15 +34,15 @@ STUDY = np.dtype(
 class LearnerSettings(config.Settings):
     rate: float = Field(8e-5, ge=0, le=0.002, description="step size on virtual waves")
     real_rate: float = Field(2e-4, ge=0, le=0.002, description="step size on the waves of real bullets")
-    settling_lessons: float = Field(10_000, ge=1, description="virtual lessons after which steps are 30% shorter")
-    eager_ticks: int = Field(1500, ge=0, description="until then every tick brings a lesson, and later every third")
+    settling_lessons: float = Field(10_000, ge=1, description="virtual samples after which steps are 30% shorter")
+    eager_ticks: int = Field(1500, ge=0, description="until then every tick brings a sample, and later every third")
 
 
 class Learner:
     def __init__(self, settings: LearnerSettings, prior: Layers, rng: np.random.Generator) -> None:
         self.layers = prior[0].copy(), prior[1].copy(), prior[2].copy()
         self.units = np.zeros((6, max(SIZES)), np.float32)
-        self._lessons = np.zeros((2, KEPT, INPUTS + 2), np.float32)
+        self._samples = np.zeros((2, KEPT, INPUTS + 2), np.float32)
         self._study = np.zeros(1, STUDY)
         self._study["random"] = rng.integers(1, 2**31 - 1)
         for name in ("rate", "real_rate", "settling_lessons"):
@@ -52,7 +52,7 @@ class Learner:
     def learn(self, at_launch: Rows, situations: Singles, waves: Rows, real: int) -> None:
         self._ticks += 1 - real
         if real or self._ticks < 0 or self._ticks % 3 == 0:  # neighbouring ticks teach much the same
-            _learn(self._study, self.layers, self.units, self._lessons[real], at_launch, situations, waves, real)
+            _learn(self._study, self.layers, self.units, self._samples[real], at_launch, situations, waves, real)
 
 
 @jit
@@ -63,15 +63,15 @@ def predict(layers: Layers, inputs: Singles, units: Singles, logits: Singles) ->
 
 
 @jit
-def _study_lesson(layers: Layers, units: Singles, lesson: Singles, rate: float) -> None:
+def _study_sample(layers: Layers, units: Singles, sample: Singles, rate: float) -> None:
     errors = units[2][:BINS]
-    predict(layers, lesson, units, errors)
+    predict(layers, sample, units, errors)
     for index in range(BINS):
         errors[index] = chance_of(errors[index])
-    cover(errors, np.float64(lesson[LOW]), np.float64(lesson[HIGH]), -1.0)
+    cover(errors, np.float64(sample[LOW]), np.float64(sample[HIGH]), -1.0)
     descend(units[1], layers[2], errors, units[3], rate)
     descend(units[0], layers[1], units[3], units[4], rate)
-    descend(lesson, layers[0], units[4], units[5], rate)
+    descend(sample, layers[0], units[4], units[5], rate)
 
 
 @jit
@@ -85,7 +85,7 @@ def _learn(
     study: Rows,
     layers: Layers,
     units: Singles,
-    lessons: Singles,
+    samples: Singles,
     at_launch: Rows,
     situations: Singles,
     waves: Rows,
@@ -93,12 +93,12 @@ def _learn(
 ) -> None:
     """Keep one of a tick's waves, study it at once if it is real, and go over a recent one."""
     plan, wave = study[0], waves[int(_uniform(study) * len(waves))]
-    lesson = lessons[plan.lessons[real] % KEPT]
-    plan.lessons[real] += 1
-    describe_shot(at_launch[wave.slot], situations[wave.slot], wave.bullet_speed, lesson)
-    lesson[LOW], lesson[HIGH] = hit_factors(wave)
-    rate = (plan.real_rate if real else plan.rate) / (1 + plan.lessons[0] / plan.settling_lessons) ** 0.5
+    sample = samples[plan.samples[real] % KEPT]
+    plan.samples[real] += 1
+    describe_shot(at_launch[wave.slot], situations[wave.slot], wave.bullet_speed, sample)
+    sample[LOW], sample[HIGH] = hit_factors(wave)
+    rate = (plan.real_rate if real else plan.rate) / (1 + plan.samples[0] / plan.settling_lessons) ** 0.5
     if real:
-        _study_lesson(layers, units, lesson, rate)
-    age = int(_uniform(study) ** 2 * min(plan.lessons[real], KEPT))
-    _study_lesson(layers, units, lessons[(plan.lessons[real] - 1 - age) % KEPT], rate)
+        _study_sample(layers, units, sample, rate)
+    age = int(_uniform(study) ** 2 * min(plan.samples[real], KEPT))
+    _study_sample(layers, units, samples[(plan.samples[real] - 1 - age) % KEPT], rate)

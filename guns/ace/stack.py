@@ -9,13 +9,13 @@ import numpy as np
 from pydantic import Field
 
 from ...config import settings as config
+from ...learn.dense import dense
+from ...learn.factors import hit_factors
 from ...royale.jit import jit, jit_vectorised
-from ..neighbours import Singles
-from ..scene import Rows
-from .bins import BINS, EVIDENCE, LEARNER, chance_of, cover, hit_factors, scale
-from .dense import dense
+from ...world.records import Rows, Singles
+from .bins import BINS, EVIDENCE, LEARNER, chance_of, cover, scale
 from .evidence import VIEWS
-from .features import FLIGHT, HABITS, MOTION, SHOOTER
+from .features import INPUT_NAMES
 
 NETWORKS = 2
 MEMBERS = EVIDENCE + VIEWS
@@ -31,11 +31,23 @@ RECORD_SCALES = (0.05, 0.15, 0.3)
 RECORDS = len(RECORD_WINDOWS)
 """A member's records: how much more often it hit than the learner expected, of old and lately; and how often."""
 USUAL_HIT_RATE = 0.2
-CIRCUMSTANCES = (MOTION, MOTION + 3, FLIGHT, SHOOTER + 2, SHOOTER + 5, HABITS + 2, HABITS + 3, HABITS + 5)
-"""The inputs that are part of the context: range, speed, nearness to a real shot, jitter and our hit rate."""
+CIRCUMSTANCES = tuple(
+    INPUT_NAMES.index(name)
+    for name in (
+        "distance",
+        "speed",
+        "flight",
+        "firing",
+        "from_shot",
+        "usual_speed_changes",
+        "usual_turn_changes",
+        "our_hit_rate",
+    )
+)
+"""The inputs that are part of the context."""
 CONTEXT = 3 + len(CIRCUMSTANCES) + RECORDS * MEMBERS
 
-LEDGER = np.dtype(
+TRUST = np.dtype(
     [
         ("trials", "i8"),
         ("records", "f8", (RECORDS, MEMBERS)),
@@ -62,14 +74,14 @@ class Stack:
         """By slot, the power bin of the wave on which the members are being tried, or -1."""
         self._trials = np.zeros((slots, MEMBERS + CHANCE + 1, BINS), np.float32)
         self._fitted = mixing, gating
-        self._ledger = np.zeros(1, LEDGER)
-        self._ledger["stiffness"], self._ledger["retention"] = settings.stiffness, 1 - 1 / settings.memory
+        self._trust = np.zeros(1, TRUST)
+        self._trust["stiffness"], self._trust["retention"] = settings.stiffness, 1 - 1 / settings.memory
         self._work = np.zeros((2, max(BINS, GATES)), np.float32)
 
-    def combine(self, ticks: int, precedent_distance: float, inputs: Singles, opinions: Singles) -> None:
+    def combine(self, ticks: int, nearest_distance: float, inputs: Singles, opinions: Singles) -> None:
         """Fill a row of `contexts` and `ballots` for each of `opinions`."""
-        _fill_contexts(self._ledger, ticks, precedent_distance, inputs, self.contexts)
-        _vote(self._fitted, self._ledger, self._work, self.contexts, opinions, self.ballots)
+        _fill_contexts(self._trust, ticks, nearest_distance, inputs, self.contexts)
+        _vote(self._fitted, self._trust, self._work, self.contexts, opinions, self.ballots)
 
     def begin_trial(self, slot: int, power_bin: int, opinions: Singles) -> None:
         """Keep the first row of the last `combine` until its wave passes."""
@@ -77,20 +89,20 @@ class Stack:
         self._trials[slot, :MEMBERS], self._trials[slot, MEMBERS:] = opinions[0], self.ballots[0]
 
     def learn(self, waves: Rows) -> None:
-        _judge(self._ledger, self.trial_bins, self._trials, self._work, waves)
+        _judge(self._trust, self.trial_bins, self._trials, self._work, waves)
 
 
 @jit
-def _fill_contexts(ledgers: Rows, ticks: int, precedent_distance: float, inputs: Singles, contexts: Singles) -> None:
+def _fill_contexts(trusts: Rows, ticks: int, nearest_distance: float, inputs: Singles, contexts: Singles) -> None:
     for row in range(len(contexts)):
         contexts[row, 0] = math.log(min(ticks, 30_000) + 30) / 2 - 4
         contexts[row, 1] = 200 / (ticks + 100)
-        contexts[row, 2] = math.log(precedent_distance + 0.3) - 1
+        contexts[row, 2] = math.log(nearest_distance + 0.3) - 1
         for place, source in enumerate(CIRCUMSTANCES):
             contexts[row, 3 + place] = inputs[row, source]
         for kind in range(RECORDS):
             for member in range(MEMBERS):
-                record = ledgers[0].records[kind, member]
+                record = trusts[0].records[kind, member]
                 contexts[row, CONTEXT - (RECORDS - kind) * MEMBERS + member] = (
                     2 * record / (abs(record) + RECORD_SCALES[kind])
                 )
@@ -99,7 +111,7 @@ def _fill_contexts(ledgers: Rows, ticks: int, precedent_distance: float, inputs:
 @jit_vectorised
 def _vote(
     fitted: tuple[Singles, Singles],
-    ledgers: Rows,
+    trusts: Rows,
     work: Singles,
     contexts: Singles,
     opinions: Singles,
@@ -129,7 +141,7 @@ def _vote(
         for index in range(BINS):
             ballot[STACKED, index] = logits[index] / 2 + 1
         for member in range(TRIMS):
-            trim = np.float32(ledgers[0].trim[member])
+            trim = np.float32(trusts[0].trim[member])
             for index in range(BINS):
                 logits[index] += trim * ballot[member, index]
         for index in range(BINS):
@@ -145,21 +157,21 @@ def _dot(one: Singles, other: Singles) -> float:
 
 
 @jit
-def _judge(ledgers: Rows, trial_bins: np.ndarray, trials: Singles, work: Singles, waves: Rows) -> None:
+def _judge(trusts: Rows, trial_bins: np.ndarray, trials: Singles, work: Singles, waves: Rows) -> None:
     for wave in waves:
         if trial_bins[wave.slot] == wave.bin:
             low, high = hit_factors(wave)
             scale(work[0], 0.0)
             cover(work[0], low, high, 1.0)
-            _keep_records(ledgers, trials[wave.slot], work[0])
-            _adjust_trim(ledgers, trials[wave.slot, MEMBERS:], work[0], work[1])
+            _keep_records(trusts, trials[wave.slot], work[0])
+            _adjust_trim(trusts, trials[wave.slot, MEMBERS:], work[0], work[1])
 
 
 @jit
-def _keep_records(ledgers: Rows, trial: Singles, hits: Singles) -> None:
+def _keep_records(trusts: Rows, trial: Singles, hits: Singles) -> None:
     """Turns every opinion of the `trial` into chances on the way."""
-    ledger = ledgers[0]
-    ledger.trials += 1
+    trust = trusts[0]
+    trust.trials += 1
     for index in range(BINS):
         for member in range(NETWORKS):
             trial[member, index] = chance_of(trial[member, index])
@@ -169,25 +181,25 @@ def _keep_records(ledgers: Rows, trial: Singles, hits: Singles) -> None:
         total, hit = 0.1 + _dot(trial[member], trial[MEMBERS + CONSTANT]), _dot(trial[member], hits)
         surplus = hit - _dot(trial[member], trial[LEARNER])
         for kind, value in enumerate((surplus, surplus, hit - USUAL_HIT_RATE * total)):
-            window = min(ledger.trials + 3, RECORD_WINDOWS[kind])
-            ledger.records[kind, member] += (value / total - ledger.records[kind, member]) / window
+            window = min(trust.trials + 3, RECORD_WINDOWS[kind])
+            trust.records[kind, member] += (value / total - trust.records[kind, member]) / window
 
 
 @jit
-def _adjust_trim(ledgers: Rows, ballot: Singles, hits: Singles, weighted: Singles) -> None:
-    ledger = ledgers[0]
-    trim, curvature, pull = ledger.trim, ledger.curvature, ledger.pull
+def _adjust_trim(trusts: Rows, ballot: Singles, hits: Singles, weighted: Singles) -> None:
+    trust = trusts[0]
+    trim, curvature, pull = trust.trim, trust.curvature, trust.pull
     for one in range(TRIMS):
         for index in range(BINS):
             weighted[index] = ballot[one, index] * ballot[CHANCE, index] * (1 - ballot[CHANCE, index])
-        pull[one] = ledger.retention * pull[one] + _dot(ballot[one], hits) - _dot(ballot[one], ballot[CHANCE])
+        pull[one] = trust.retention * pull[one] + _dot(ballot[one], hits) - _dot(ballot[one], ballot[CHANCE])
         for other in range(TRIMS):
             bend = _dot(weighted, ballot[other])
-            curvature[one, other] = ledger.retention * curvature[one, other] + bend
+            curvature[one, other] = trust.retention * curvature[one, other] + bend
             pull[one] += bend * trim[other]
     for _ in range(4):  # Gauss-Seidel sweeps, which start from the last solution and so need not finish
         for one in range(TRIMS):
-            rest = pull[one] - ledger.stiffness * trim[one]
+            rest = pull[one] - trust.stiffness * trim[one]
             for other in range(TRIMS):
                 rest -= curvature[one, other] * trim[other]
-            trim[one] += rest / (curvature[one, one] + ledger.stiffness)
+            trim[one] += rest / (curvature[one, one] + trust.stiffness)

@@ -7,16 +7,18 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field
 
+from ...learn.features import orbit_axis
 from ...royale.geometry import bearing
 from ...royale.jit import jit
 from ...royale.rules import MAX_SPEED, TANK_RADIUS, bullet_speed, limit
+from ...world.records import Row, Rows
+from ...world.scene import Scene
 from ..gun import Aims, Game
 from ..lead import meet
-from ..scene import Row, Rows, Scene
 from .gun import MachineGun, MachineGunSettings, Parts, plain
 from .inputs import Senses, booleanise, read_target, travel
-from .lessons import Lessons, study
 from .machine import Machine, vote
+from .samples import Samples, study
 from .steps import PLAN, Hits, StepSettings, corrected, count_hits, flight_band, new_hits, residual, vote_level
 
 
@@ -59,7 +61,7 @@ class CorrectingGun(MachineGun):
         hits = new_hits(settings, len(axes))
         self.corrector = Corrector(dials, plans, hits, np.zeros((len(hits), 2), np.int64))
         self._parts = plain(self.machine, self.senses, self.corrector)
-        self._lessons = tuple(self.lessons)
+        self._samples = tuple(self.samples)
 
     def observe(self, scene: Scene) -> None:
         _observe(self._parts, scene.state, scene.track)
@@ -68,7 +70,7 @@ class CorrectingGun(MachineGun):
         _aim(self._parts, scene.state, aims.rows)
 
     def learn(self, scene: Scene, waves: Rows) -> None:
-        _learn(self._parts, self._lessons, waves)
+        _learn(self._parts, self._samples, waves)
 
 
 @jit
@@ -129,20 +131,19 @@ def _lead(dials: Row, plan: Row, scene: Row) -> float:
     if dials.along_travel:
         plan.ahead_x, plan.ahead_y = travel(scene)
     else:
-        plan.ahead_x = scene.orbit * (scene.shooter_y - scene.target_y) / scene.distance
-        plan.ahead_y = scene.orbit * (scene.target_x - scene.shooter_x) / scene.distance
+        plan.ahead_x, plan.ahead_y = orbit_axis(scene)
     return ticks
 
 
 @jit
-def _learn(parts: Parts, lesson_parts: Parts, waves: Rows) -> None:
-    (machine, senses, corrector), lessons = _named(parts), Lessons(*lesson_parts)
+def _learn(parts: Parts, sample_parts: Parts, waves: Rows) -> None:
+    (machine, senses, corrector), samples = _named(parts), Samples(*sample_parts)
     dials, best = corrector.dials[0], corrector.best
     for wave in waves:
         plan = corrector.plans[wave.slot, wave.bin]
         errors = residual(plan, wave)
         for axis in range(len(machine.automata)):
             if abs(errors[axis]) > dials.dead_zone:
-                study(machine, lessons, senses.literals[wave.slot, wave.bin], 2 * axis + (errors[axis] > 0))
+                study(machine, samples, senses.literals[wave.slot, wave.bin], 2 * axis + (errors[axis] > 0))
         # Hits go by the vote at fire time: a vote taken now would already know this wave's neighbours.
         best[plan.cell, 0], best[plan.cell, 1] = count_hits(dials, plan, corrector.hits[plan.cell], wave)

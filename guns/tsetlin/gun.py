@@ -1,4 +1,4 @@
-"""What the three guns share: a machine, its inputs and its lessons."""
+"""What the three guns share: a machine, its inputs and its samples."""
 
 from typing import Annotated, Any, ClassVar, TypeVar
 
@@ -8,15 +8,15 @@ from pydantic import Field, create_model
 
 from ..gun import Game, Gun
 from .inputs import DEFAULT_THRESHOLDS, Thresholds, new_senses
-from .lessons import LessonSettings, new_lessons
 from .machine import INCLUDE_PLANE, new_machine
+from .samples import SampleSettings, new_samples
 
 Parts = tuple[Any, ...]
 """Named tuples of arrays, as plain ones: Python hands those to a kernel three times as fast."""
-Model = TypeVar("Model", bound=LessonSettings)
+Model = TypeVar("Model", bound=SampleSettings)
 
 
-class MachineGunSettings(LessonSettings):
+class MachineGunSettings(SampleSettings):
     inputs: Thresholds = Field(DEFAULT_THRESHOLDS, description="where each reading is cut")
 
 
@@ -44,7 +44,7 @@ class MachineGun(Gun):
         """For each bank, what a vote for and a vote against say of the target."""
         self.senses = new_senses(settings.inputs, game)
         self.machine = new_machine(settings, len(self.senses.inputs), len(meanings), game.rng)
-        self.lessons = new_lessons(settings, self.senses.literals.shape[2], self.multi_class)
+        self.samples = new_samples(settings, self.senses.literals.shape[2], self.multi_class)
 
     def clause_sizes(self) -> NDArray[np.int64]:
         """The number of literals in each clause, by bank and clause; 0 for an empty one."""

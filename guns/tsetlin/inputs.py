@@ -10,8 +10,9 @@ from ...config.names import unknown_name
 from ...royale.geometry import room_ahead
 from ...royale.jit import jit
 from ...royale.rules import MAX_SPEED
-from ..gun import Floats, Game
-from ..scene import Row, Rows, past
+from ...world.records import Floats, Row, Rows
+from ...world.scene import past
+from ..gun import Game
 from .machine import INPUTS_A_WORD, NONE, Words, literal_bit
 
 LAGS = (2, 4, 8, 16, 32, 64)

@@ -14,7 +14,7 @@ from pydantic import Field
 
 from ...config.settings import Settings
 from ...royale.jit import jit
-from ..scene import Row, Rows
+from ...world.records import Row, Rows
 
 Word = Any
 """64 bits, unsigned."""

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...royale.jit import jit
-from ..scene import Rows
+from ...world.records import Rows
 from .gun import MachineGun
 from .inputs import READINGS
 from .machine import INCLUDE_PLANE, INPUTS_A_WORD, NO, ONE, Words, literal_bit, outputs
@@ -43,8 +43,8 @@ def firing_counts(gun: MachineGun, literals: Words) -> NDArray[np.int64]:
 
 def rules(gun: MachineGun) -> list[Rule]:
     """Those that ever fire, strongest first: by the results that they get right beyond the base rate."""
-    taught = int(gun.lessons.syllabus["taught"][0])
-    literals, labels = gun.lessons.literals[:taught], gun.lessons.labels[:taught]
+    taught = int(gun.samples.training["taught"][0])
+    literals, labels = gun.samples.literals[:taught], gun.samples.labels[:taught]
     counts = {label: firing_counts(gun, literals[labels == label]) for label in np.unique(labels).tolist()}
     totals = Counter(labels.tolist())
     found: Counter[tuple[Any, ...]] = Counter()

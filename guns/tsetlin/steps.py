@@ -9,7 +9,7 @@ from pydantic import Field
 from ...config.settings import Settings
 from ...royale.jit import jit
 from ...royale.rules import TANK_RADIUS
-from ..scene import Row
+from ...world.records import Row
 
 Hits = NDArray[np.float32]
 """Fading counts, by the number of steps taken along each axis."""

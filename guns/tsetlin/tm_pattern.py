@@ -5,17 +5,17 @@ import math
 import numpy as np
 from pydantic import Field
 
+from ...learn.factors import hit_middle
 from ...royale.geometry import escape_angle
 from ...royale.jit import jit
 from ...royale.rules import bullet_speed, limit
-from ..factors import hit_factors
-from ..gun import DISTRIBUTION_BIN_DEGREES, Aims, Floats, Game
-from ..neighbours import Singles
-from ..scene import Rows, Scene
+from ...world.records import Floats, Rows, Singles
+from ...world.scene import Scene
+from ..gun import DISTRIBUTION_BIN_DEGREES, Aims, Game
 from .gun import MachineGun, MachineGunSettings, Parts, plain, retuned
 from .inputs import Senses, booleanise, read_target
-from .lessons import Lessons, study
 from .machine import Machine, Words, vote
+from .samples import Samples, study
 
 
 class TmPatternSettings(retuned(MachineGunSettings, clauses=32, threshold=10)):  # type: ignore[misc]
@@ -34,7 +34,7 @@ class TmPattern(MachineGun):
         factors = (f"guess factor {factor:+.2f}" for factor in np.linspace(-1, 1, settings.classes))
         super().__init__(settings, game, [(factor, f"not {factor}") for factor in factors])
         self._bullet_speeds = np.array([bullet_speed(power) for power in game.powers])
-        self._senses, self._learner = tuple(self.senses), plain(self.machine, self.lessons)
+        self._senses, self._learner = tuple(self.senses), plain(self.machine, self.samples)
 
     def observe(self, scene: Scene) -> None:
         _observe(self._senses, self._bullet_speeds, scene.state, scene.track)
@@ -86,8 +86,8 @@ def _spread(distribution: Singles, offset: float, half_width: float, votes: int)
 
 @jit
 def _learn(parts: Parts, literals: Words, waves: Rows) -> None:
-    machine, lessons = Machine(*parts[0]), Lessons(*parts[1])
+    machine, samples = Machine(*parts[0]), Samples(*parts[1])
     for wave in waves:
-        factor, _ = hit_factors(wave)
+        factor, _ = hit_middle(wave)
         true_class = round((limit(factor, 1.0) + 1) / 2 * (len(machine.automata) - 1))
-        study(machine, lessons, literals[wave.slot, wave.bin], true_class)
+        study(machine, samples, literals[wave.slot, wave.bin], true_class)

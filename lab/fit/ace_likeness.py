@@ -1,21 +1,20 @@
-"""Fits the measures by which `ace` finds situations alike: that of its precedents, and those of its evidence."""
+"""Fits the measures by which `ace` finds situations alike: that of play-it-forward, and those of its evidence."""
 
 import math
 from typing import Any
 
 import numpy as np
 
-from ...guns.ace import precedents
+from ...guns.ace import play_it_forward
 from ...guns.ace.bins import BINS, SWEPT_RADIUS
 from ...guns.ace.evidence import BULLETS, REMEMBERED, RING, VIEW_KEY, VIEW_KINDS, VIEWS, VISITS, mark
 from ...guns.ace.features import PLAIN
-from ...guns.ace.model import Model
-from ...guns.neighbours import Singles
-from ...guns.scene import Rows
-from ...guns.waves import FLYING
+from ...learn.models import Model
 from ...royale.jit import jit
-from .ace_course import Course, log_loss
-from .ace_tape import Tape
+from ...world.records import Rows, Singles
+from ...world.waves import FLYING
+from .ace_dataset import Dataset, log_loss
+from .ace_trace import Trace
 from .network import forward, jax, minimise, new_layers
 
 jnp = jax.numpy
@@ -28,19 +27,19 @@ ADDED_DURING_SHOTS = (SHOTS, SHOTS // 4)
 OWN_SAY_PENALTY = 30
 
 
-def fit_precedents(courses: list[Course], rng: np.random.Generator, steps: int) -> Model:
+def fit_play_it_forward(datasets: list[Dataset], rng: np.random.Generator, steps: int) -> Model:
     """An encoder under which the nearest past situations are those whose replays hit."""
-    frames, trails = np.zeros(CANDIDATES, precedents.FRAME), [_trail(course.tape) for course in courses]
+    frames, trails = np.zeros(CANDIDATES, play_it_forward.FRAME), [_trail(dataset.trace) for dataset in datasets]
 
     def batch() -> tuple[Singles, Singles, Singles]:
-        index = rng.integers(len(courses))
-        scenes, lessons = courses[index].tape.scenes, courses[index].virtual
-        last = rng.integers(len(lessons.ticks) // 4, len(lessons.ticks))
-        rows, end = rng.integers(max(last // 2, last - 2000), last + 1, QUERIES), lessons.ticks[last]
-        candidates = np.sort(rng.integers(max(end - precedents.CAPACITY, 0), end + 1, CANDIDATES))
+        index = rng.integers(len(datasets))
+        scenes, samples = datasets[index].trace.scenes, datasets[index].virtual
+        last = rng.integers(len(samples.ticks) // 4, len(samples.ticks))
+        rows, end = rng.integers(max(last // 2, last - 2000), last + 1, QUERIES), samples.ticks[last]
+        candidates = np.sort(rng.integers(max(end - play_it_forward.CAPACITY, 0), end + 1, CANDIDATES))
         agreement = np.zeros((2, QUERIES, CANDIDATES), np.float32)
-        _agree(scenes, trails[index], lessons.waves[rows], lessons.ticks[rows], candidates, frames, agreement)
-        return lessons.inputs[rows, :PLAIN], courses[index].situations[candidates, :PLAIN], agreement
+        _agree(scenes, trails[index], samples.waves[rows], samples.ticks[rows], candidates, frames, agreement)
+        return samples.inputs[rows, :PLAIN], datasets[index].situations[candidates, :PLAIN], agreement
 
     def loss(encoder: list[Singles], batch: Any) -> Any:
         queries, candidates, (belief, nearness) = batch
@@ -48,14 +47,14 @@ def fit_precedents(courses: list[Course], rng: np.random.Generator, steps: int) 
         weights = belief * jnp.exp(jax.lax.stop_gradient(distances.min(1, keepdims=True)) - distances)
         return -jnp.log(LIKELIHOOD_FLOOR + (weights * nearness).sum(1) / (weights.sum(1) + 1e-6)).mean()
 
-    encoder = minimise(loss, new_layers(rng, precedents.ENCODER_SIZES, 0.5), batch, steps, 8e-3, 0.03)
+    encoder = minimise(loss, new_layers(rng, play_it_forward.ENCODER_SIZES, 0.5), batch, steps, 8e-3, 0.03)
     return {f"precedents_{index}": layer for index, layer in enumerate(encoder)}
 
 
-def _trail(tape: Tape) -> Rows:
-    trail = np.zeros(len(tape.steps), precedents.PLACE)
-    trail["x"], trail["y"] = tape.steps["x"], tape.steps["y"]
-    trail["run_start"][tape.scenes["step"]] = tape.scenes["step"] - tape.scenes["run"] + 1
+def _trail(trace: Trace) -> Rows:
+    trail = np.zeros(len(trace.steps), play_it_forward.PLACE)
+    trail["x"], trail["y"] = trace.steps["x"], trace.steps["y"]
+    trail["run_start"][trace.scenes["step"]] = trace.scenes["step"] - trace.scenes["run"] + 1
     return trail
 
 
@@ -66,13 +65,13 @@ def _agree(
     """For each wave and earlier situation: how far its replay is believed, and how near to a hit it comes."""
     for column, tick in enumerate(candidates):
         frames[column].step = scenes[tick].step
-        frames[column].x, frames[column].y = precedents.facing(scenes[tick])
+        frames[column].x, frames[column].y = play_it_forward.facing(scenes[tick])
     for row, wave in enumerate(waves):
         scene = scenes[ticks[row]]
-        axis, middle = precedents.facing(scene), math.radians(wave.bearing + (wave.low + wave.high) / 2)
+        axis, middle = play_it_forward.facing(scene), math.radians(wave.bearing + (wave.low + wave.high) / 2)
         hit_x, hit_y = math.cos(middle), math.sin(middle)
         for column in range(len(candidates)):
-            x, y, out[0, row, column] = precedents.replay(scene, axis, trail, frames[column], wave.bullet_speed)
+            x, y, out[0, row, column] = play_it_forward.replay(scene, axis, trail, frames[column], wave.bullet_speed)
             out[1, row, column] = 1 / (1 + ((y * hit_x - x * hit_y) / SWEPT_RADIUS) ** 2) ** 2
 
 
@@ -81,17 +80,17 @@ def _squared_distances(encoder: list[Any], queries: Any, candidates: Any) -> Any
     return jnp.maximum((queries**2).sum(1)[:, None] + (candidates**2).sum(1) - 2 * queries @ candidates.T, 0)
 
 
-def fit_evidence(courses: list[Course], expected: list[Singles], rng: np.random.Generator, steps: int) -> Model:
+def fit_evidence(datasets: list[Dataset], expected: list[Singles], rng: np.random.Generator, steps: int) -> Model:
     """Views that explain where real shots' `expected` logits were wrong. Each target may weigh them its own way."""
-    sizes = np.array([len(course.real.ticks) for course in courses])
+    sizes = np.array([len(dataset.real.ticks) for dataset in datasets])
     shares = sizes**0.8 / (sizes**0.8).sum()
-    records = [[_entries(course, kind) for kind in (VISITS, BULLETS)] for course in courses]
+    records = [[_entries(dataset, kind) for kind in (VISITS, BULLETS)] for dataset in datasets]
 
     def batch() -> Any:
-        index = rng.choice(len(courses), p=shares)
+        index = rng.choice(len(datasets), p=shares)
         rows = rng.integers(math.ceil(sizes[index] / SHOTS)) * SHOTS + np.arange(SHOTS)
         counted, rows = rows < sizes[index], np.minimum(rows, sizes[index] - 1)
-        real, kinds = courses[index].real, []
+        real, kinds = datasets[index].real, []
         for kind, (situations, marks, known) in enumerate(records[index]):
             entries = known[rows].max() - 1 - np.arange(REMEMBERED[kind] + ADDED_DURING_SHOTS[kind])
             ages = np.where(entries >= 0, known[rows, None] - 1 - entries, -1).astype(np.float32)
@@ -119,7 +118,7 @@ def fit_evidence(courses: list[Course], expected: list[Singles], rng: np.random.
         "fading": np.array([[3, 0, -4], [3, 0, -2.5], [4, 0, -3], [4, 0.5, -1], [4, 0.3, -2], [3, 0, -4]], np.float32),
         "blur": np.log(np.array([[width, 1, 0.03] for width in (1.5, 1.5, 2, 3, 6, 1.5)], np.float32)),
         "say": np.array([0.3, -0.1, -0.3, -0.3, -0.3, -0.3, 0, 0], np.float32),
-        "own_say": np.zeros((len(courses), VIEWS + 2), np.float32),
+        "own_say": np.zeros((len(datasets), VIEWS + 2), np.float32),
     }
     fitted, ages = minimise(loss, start, batch, steps, 1e-2, 0.03), np.arange(RING, dtype=np.float32)
     return {
@@ -130,15 +129,15 @@ def fit_evidence(courses: list[Course], expected: list[Singles], rng: np.random.
     }
 
 
-def _entries(course: Course, kind: int) -> tuple[Singles, Singles, np.ndarray]:
+def _entries(dataset: Dataset, kind: int) -> tuple[Singles, Singles, np.ndarray]:
     """The situations and marks of one kind of evidence, and how many are known as each real shot is aimed."""
-    real = course.real
+    real = dataset.real
     kept = np.flatnonzero((real.waves["bullet_fate"] != FLYING) | (kind == VISITS))
     marks = np.zeros((len(kept) + 1, BINS), np.float32)  # never empty
     for row, wave in enumerate(real.waves[kept]):
         mark(wave, kind, marks[row])
     situations = np.pad(real.inputs[kept, :PLAIN], ((0, 1), (0, 0)))
-    return situations, marks, np.searchsorted(kept, course.tape.passed[real.ticks, 1])
+    return situations, marks, np.searchsorted(kept, dataset.trace.passed[real.ticks, 1])
 
 
 def _fading(shape: Any, ages: Any, kind: int) -> Any:

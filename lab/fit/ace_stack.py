@@ -1,4 +1,4 @@
-"""Fits the stack of `ace`, on what its members say as the whole gun plays through tapes."""
+"""Fits the stack of `ace`, on what its members say as the whole gun plays through traces."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -7,15 +7,15 @@ import numpy as np
 
 from ...guns.ace.bins import BINS, EVIDENCE, LEARNER
 from ...guns.ace.gun import Ace, AceSettings
-from ...guns.ace.model import Model
 from ...guns.ace.stack import CONTEXT, GATES, MEMBERS, NETWORKS, UNITS
-from ...guns.neighbours import Singles
-from .ace_course import Course, log_loss
+from ...learn.models import Model
+from ...world.records import Singles
+from .ace_dataset import Dataset, log_loss
 from .network import forward, jax, minimise
 
 jnp = jax.numpy
 VIRTUAL_TRIALS = 400
-"""From each tape. Every real shot is a trial."""
+"""From each trace. Every real shot is a trial."""
 GATING_PENALTY = 0.003
 
 
@@ -27,8 +27,8 @@ class Trials:
     real: np.ndarray
 
 
-def run_trials(course: Course, model: Model, rng: np.random.Generator) -> Trials:
-    real, virtual = course.real, course.virtual
+def run_trials(dataset: Dataset, model: Model, rng: np.random.Generator) -> Trials:
+    real, virtual = dataset.real, dataset.virtual
     some = np.unique((rng.random(VIRTUAL_TRIALS) ** 1.5 * len(virtual.ticks)).astype(int))  # more from early on
     ticks = np.concatenate([real.ticks, virtual.ticks[some]])
     speeds = np.concatenate([real.waves["bullet_speed"], virtual.waves["bullet_speed"][some]])
@@ -41,8 +41,8 @@ def run_trials(course: Course, model: Model, rng: np.random.Generator) -> Trials
     rows_at: dict[int, list[int]] = {}
     for row, tick in enumerate(ticks.tolist()):
         rows_at.setdefault(tick, []).append(row)
-    gun = Ace(AceSettings(), course.tape.game(), model)
-    for tick, scene in course.tape.play(gun):
+    gun = Ace(AceSettings(), dataset.trace.game(), model)
+    for tick, scene in dataset.trace.play(gun):
         for row in rows_at.get(tick, ()):
             gun.consult(scene, int(scene.slot), speeds[row : row + 1])
             trials.opinions[row], trials.contexts[row] = gun.opinions[0], gun.stack.contexts[0]

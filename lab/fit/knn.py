@@ -7,13 +7,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ...guns.factors import hit_factors
 from ...guns.knn import NEAREST_DISTANCE, KnnSettings
-from ...guns.neighbours import Singles, add_point, nearest, new_points
 from ...guns.settings import GunnerySettings, RackSettings
 from ...guns.situation import FEATURES, describe
+from ...learn.factors import hit_middle
+from ...learn.neighbours import add_point, nearest, new_points
 from ...royale.jit import jit
 from ...royale.reader import Recording, find_recordings
+from ...world.records import Singles
 from ..range.replay import Replay
 
 POWER = 2.0
@@ -43,7 +44,7 @@ def read_waves(path: Path) -> list[Waves]:
     for step in replay:
         for target in step.observed:
             for wave in replay.racks[target].passed:
-                passed.setdefault(target, []).append((*in_flight[target, wave["slot"]], *hit_factors(wave)))
+                passed.setdefault(target, []).append((*in_flight[target, wave["slot"]], *hit_middle(wave)))
         for target in step.aimed:
             scene, situation = replay.racks[target].scene, np.empty(len(FEATURES), np.float32)
             describe(scene.record, scene.track, situation)

@@ -1,4 +1,4 @@
-"""Fits small networks with jax, in the layout that `guns.ace.dense` runs."""
+"""Fits small networks with jax, in the layout that `learn.dense` runs."""
 
 import itertools
 from collections.abc import Callable, Sequence
@@ -6,8 +6,8 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from ...guns.neighbours import Singles
 from ...royale.errors import GunrackError
+from ...world.records import Singles
 
 try:
     import jax

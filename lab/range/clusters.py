@@ -6,7 +6,7 @@ from typing import Any, TypedDict
 import numpy as np
 from scipy import special
 
-from ...guns.gun import Floats
+from ...world.records import Floats
 
 LEVEL = 0.95
 

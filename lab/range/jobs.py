@@ -13,6 +13,7 @@ from typing import Any, Generic, TypeVar
 from ...guns.rack import Rack
 from ...guns.settings import GunnerySettings
 from ...royale.reader import Recording
+from ...world.plugin import Bench
 from ..pool import Progress, run_all
 from .games import distinct_games
 from .replay import Replay, Step
@@ -214,7 +215,7 @@ class _Discard(Keeper):
 @contextlib.contextmanager
 def guns_kept_quiet() -> Iterator[None]:
     """A gun's prints stay out of the JSON, and its benching is a note that names the file."""
-    rack_log = logging.getLogger(Rack.__module__)
+    rack_log = logging.getLogger(Bench.__module__)
     rack_log.disabled = True
     try:
         with contextlib.redirect_stdout(sys.stderr):

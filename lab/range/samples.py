@@ -7,12 +7,13 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from ...guns.gun import DISTRIBUTION_BINS, Floats
+from ...guns.gun import DISTRIBUTION_BINS
 from ...guns.rack import Rack
-from ...guns.scene import SCENE, Rows
-from ...guns.waves import hits
 from ...royale.geometry import escape_angle, relative_angle, room_ahead
 from ...royale.jit import jit
+from ...world.records import Floats, Rows
+from ...world.scene import SCENE
+from ...world.waves import hits
 
 BATCH = 16_384
 

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import numpy as np
 
-from ...guns.gun import Floats
 from ...guns.rack import Rack
+from ...world.records import Floats
 from .jobs import Keeper
 from .rows import RowParts
 from .samples import Distributions, Samples, actual_factors, wall_room, would_hit

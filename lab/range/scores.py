@@ -10,8 +10,8 @@ import numpy as np
 
 from ...config.names import unknown_name
 from ...guns.catalog import BUILT_IN, gun_class
-from ...guns.gun import Floats
 from ...royale.errors import GunrackError
+from ...world.records import Floats
 from ..pool import Progress
 from .clusters import Estimate, hit_rate, mean, points, sign
 from .jobs import Finished, Job, TargetResult, run

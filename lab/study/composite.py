@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from ...guns.gun import DISTRIBUTION_BIN_DEGREES, DISTRIBUTION_BINS, Floats
-from ...guns.scene import Rows
+from ...guns.gun import DISTRIBUTION_BIN_DEGREES, DISTRIBUTION_BINS
 from ...royale.jit import jit
+from ...world.records import Floats, Rows
 from ..range.clusters import Estimate, sign
 from ..range.samples import Distributions, Samples, shares, would_hit
 from .scope import Hits, Rounds

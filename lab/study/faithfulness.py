@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from scipy import special
 
-from ...guns.gun import Floats
+from ...world.records import Floats
 from ..range.clusters import Estimate, hit_rate, jackknife, sign
 from .scope import Battle, Hits, Rounds
 

@@ -6,8 +6,9 @@ from typing import Any
 from ..pages import Page, Section, charts
 from ..range.clusters import show
 from ..range.page import LEADERS, RATE_TERMS
+from ..range.tables import Table
 from . import tables
-from .tables import Report, Table, battle_name, best_first
+from .tables import Report, battle_name, best_first
 
 VERDICT_TERMS = {
     "confidence": "A number that a gun gives with each aim, on a scale of its own. It is faithful if the gun hits more "

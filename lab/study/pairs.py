@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from ...guns.gun import Floats
+from ...world.records import Floats
 from ..range.clusters import hit_rate, sign
 from .scope import Hits, Rounds, compare
 

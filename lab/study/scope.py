@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import special
 
-from ...guns.gun import Floats
+from ...world.records import Floats
 from ..range.clusters import Estimate, Rate, hit_rate, points
 from ..range.samples import Samples
 

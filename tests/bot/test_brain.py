@@ -49,10 +49,6 @@ class Watched(Brain):
         self.moments.append(Moment(tick, intent, self.gunner.fired, self.gunner.hold))
         return intent
 
-    @property
-    def racks(self):
-        return self.gunner.armoury.racks
-
     def rounds(self):
         return [list(group) for _, group in itertools.groupby(self.moments, lambda moment: moment.tick.round_number)]
 

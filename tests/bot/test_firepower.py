@@ -1,6 +1,6 @@
 from duels import CHEAP_GUN, Turret, champion, turns_of
 
-from gunrack.bot.outlook import Duel, Side, best_shot
+from gunrack.bot.power_model import Duel, Side, best_shot
 
 
 def power(our_skill, their_skill, their_power, ours=100.0, theirs=100.0, distance=500.0):

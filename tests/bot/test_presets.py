@@ -8,7 +8,7 @@ import pytest
 
 from gunrack.bot.presets import load_settings
 from gunrack.config.loader import MAX_FILE_BYTES, preset_names, write_preset
-from gunrack.guns.ace.model import SHIPPED
+from gunrack.guns.ace.model import ACE
 from gunrack.guns.catalog import BUILT_IN, gun_class
 from gunrack.royale.errors import GunrackError
 
@@ -182,7 +182,7 @@ def test_a_plugins_paths_are_relative_to_the_file_that_holds_them(typed, folder)
 def test_a_model_is_a_path_if_there_is_such_a_file(typed, folder):
     assert typed('model = "typed.py"').model == str(folder / "typed.py")
     assert typed('model = "small"').model == "small"
-    shutil.copy(SHIPPED, folder / "fitted.npz")
+    shutil.copy(ACE.shipped, folder / "fitted.npz")
     (folder / "x.toml").write_text('guns.ace.model = "fitted.npz"')
     assert load_settings("my bots/x.toml").guns["ace"] == {"model": str(folder / "fitted.npz")}
 

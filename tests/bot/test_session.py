@@ -7,9 +7,10 @@ from server_script import drain, feed, game_texts, small_brain
 from gunrack.bot.report import gun_tallies
 from gunrack.bot.session import Session
 from gunrack.bot.settings import BotSettings
-from gunrack.guns.armoury import Armoury
+from gunrack.guns.racks import Racks
 from gunrack.royale.recording import LINE, Header, Turn
 from gunrack.sparring.catalog import SPARRING
+from gunrack.world.world import World
 
 FAULTY_GUNS = """
 import math
@@ -45,12 +46,16 @@ def test_replaying_a_recording_gives_the_live_counts(tmp_path, opponents):
     feed(session, game_texts(rounds=2, opponents=opponents))
     (report,) = session.reports
     header = lines_of(report)[0]
-    armoury = Armoury(BotSettings.model_validate(header.settings), header.start, header.seed)
+    settings = BotSettings.model_validate(header.settings)
+    world = World(header.start, settings.rack.powers)
+    racks = Racks(settings, world, header.seed)
     for turn in turns_of(report):
-        armoury.observe(turn.tick)
-        armoury.aim(armoury.next_position(turn.tick, turn.intent.target_speed))
+        world.observe(turn.tick)
+        racks.learn()
+        world.launch_waves(world.next_position(turn.intent.target_speed))
+        racks.aim()
     assert report.guns["linear"].samples > 0
-    assert gun_tallies(armoury.racks.values()) == report.guns
+    assert gun_tallies(racks.values()) == report.guns
     assert (report.finished, report.rounds, report.score, report.faults) == (True, 2, 7, 0)
 
 

@@ -8,16 +8,16 @@ from scripted import Tank, drive, hit_rates, new_rack, play_round, show
 
 from gunrack.bot.presets import load_settings
 from gunrack.guns import DISTRIBUTION_BIN_DEGREES
-from gunrack.guns.ace import features, precedents
+from gunrack.guns.ace import features, play_it_forward
 from gunrack.guns.ace.bins import BINS, cover
-from gunrack.guns.ace.dense import dense, descend
 from gunrack.guns.ace.evidence import BULLETS, VIEW_KINDS, Evidence
-from gunrack.guns.ace.model import SHIPPED, load_model, save_model
-from gunrack.guns.waves import FLYING, HIT_TARGET, WAVE
+from gunrack.guns.ace.model import ACE
 from gunrack.lab.range.replay import Replay
 from gunrack.lab.range.settings import replay_settings
+from gunrack.learn.dense import dense, descend
 from gunrack.royale.errors import GunrackError
 from gunrack.royale.reader import Recording
+from gunrack.world.waves import FLYING, HIT_TARGET, WAVE
 
 SHOOTER = Tank(400, 60)
 UNSEEN_BATTLE = Path(__file__).parents[2] / "recordings" / "examples" / "test" / "drussgt-vs-corners.battle.gz"
@@ -72,7 +72,7 @@ def test_ace_solves_a_shuttle_that_defeats_a_lead_and_is_sure_of_it():
 
 def test_ace_learns_a_new_habit_once_its_memories_have_wrapped_round():
     rack = new_rack("ace", virtual=False)
-    play_round(rack, SHOOTER, shuttle(precedents.TRAIL_LENGTH // 58 + 10))
+    play_round(rack, SHOOTER, shuttle(play_it_forward.TRAIL_LENGTH // 58 + 10))
     aims, hits = {}, []
     for turn, target in enumerate(shuttle(24, ticks=18), 1):
         show(rack, turn, SHOOTER, target, 2, shot_gun=0, shot_power=2.0)
@@ -84,7 +84,7 @@ def test_ace_learns_a_new_habit_once_its_memories_have_wrapped_round():
 
 
 def test_a_hit_raises_the_evidence_of_bullets_at_its_angle_and_a_miss_does_not():
-    model = load_model(SHIPPED)
+    model = ACE.load()
     evidence = Evidence(model["evidence_encoder"], model["evidence_fading"], model["evidence_blur"])
     situations, of_bullets = np.zeros((1, features.SITUATION), "f4"), np.equal(VIEW_KINDS, BULLETS)
     shot = np.zeros(1, WAVE)
@@ -153,9 +153,9 @@ def test_on_an_unseen_battle_ace_beats_knn_and_its_confidence_is_its_hit_rate():
 
 def test_a_model_file_that_cannot_be_used_is_refused_by_name(tmp_path):
     (text := tmp_path / "text.npz").write_text("not an archive")
-    save_model(load_model(SHIPPED) | {"mixing": np.zeros((2, 2), "f4")}, small := tmp_path / "small.npz")
+    ACE.save(ACE.load() | {"mixing": np.zeros((2, 2), "f4")}, small := tmp_path / "small.npz")
     for path, cause in ((text, "not a file from"), (tmp_path / "absent.npz", "not a file"), (small, "another version")):
         with pytest.raises(GunrackError, match=f"{re.escape(path.name)}: .*{cause}"):
-            load_model(path)
+            ACE.load(path)
         with pytest.raises(GunrackError, match=cause):
             load_settings("champion", [f"guns.ace.model={path.as_posix()}"])

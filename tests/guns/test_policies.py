@@ -3,10 +3,9 @@ import pytest
 from pydantic import ValidationError
 from scripted import Tank, drive, new_rack, play_round
 
-from gunrack.guns.policies import Gate, GateSettings, PolicySettings, choose_gun
+from gunrack.guns.policies import Gate, GateSettings
 from gunrack.guns.settings import GunnerySettings
 
-SELECTOR = PolicySettings(kind="selector")
 SHOOTER = Tank(400, 40)
 CIRCLE = drive(Tank(400, 300, 0, 8), [(8, 4)] * 200)
 
@@ -14,8 +13,10 @@ CIRCLE = drive(Tank(400, 300, 0, 8), [(8, 4)] * 200)
 def test_the_selector_fires_the_gun_that_hits_and_only_fires_its_own():
     rack = new_rack("head-on", "circular", "linear")
     play_round(rack, SHOOTER, CIRCLE)
-    assert choose_gun(SELECTOR, rack, 2.0) == 1
-    assert choose_gun(PolicySettings(kind="only", gun="head-on"), rack, 2.0) == 0
+    assert rack.choose_gun(2.0) == 1
+    rack = new_rack("head-on", "circular", "linear", only="head-on")
+    play_round(rack, SHOOTER, CIRCLE)
+    assert rack.choose_gun(2.0) == 0
 
 
 def test_the_selector_forgets_what_worked_before_its_window():
@@ -25,22 +26,22 @@ def test_the_selector_forgets_what_worked_before_its_window():
         rack = new_rack("head-on", "circular", rolling_window=window)
         play_round(rack, SHOOTER, CIRCLE)
         play_round(rack, SHOOTER, jitter, round_number=2)
-        chosen.append(rack.names[choose_gun(SELECTOR, rack, 2.0)])
+        chosen.append(rack.names[rack.choose_gun(2.0)])
     assert chosen == ["head-on", "circular"]
 
 
 def test_the_selector_goes_by_the_bin_nearest_to_the_shots_power():
     rack = new_rack("head-on", "linear", powers=(1.0, 3.0))
     rack.tally["rolling_rate"] = [[0.5, 0.1], [0.2, 0.3]]
-    assert [choose_gun(SELECTOR, rack, power) for power in (0.1, 1.9, 2.1)] == [0, 0, 1]
+    assert [rack.choose_gun(power) for power in (0.1, 1.9, 2.1)] == [0, 0, 1]
 
 
 def test_the_selector_stands_in_for_a_benched_gun_until_none_is_left():
-    rack, only = new_rack("linear", "circular"), PolicySettings(kind="only", gun="circular")
+    rack = new_rack("linear", "circular", only="circular")
     del rack.guns[1]
-    assert choose_gun(only, rack, 2.0) == 0
+    assert rack.choose_gun(2.0) == 0
     del rack.guns[0]
-    assert choose_gun(only, rack, 2.0) == -1
+    assert rack.choose_gun(2.0) == -1
 
 
 def holds(confidences, gun="knn", **settings):

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from gunrack.bot.presets import load_settings
-from gunrack.guns.ace.model import SHIPPED
+from gunrack.guns.ace.model import ACE
 from gunrack.guns.catalog import gun_class
 from gunrack.lab import bundle
 from gunrack.lab.bundle import bundle_of
@@ -104,7 +104,7 @@ def test_a_copy_of_the_project_has_the_same_bundle_until_a_file_changes(monkeypa
 
 
 def test_a_parcel_plays_from_its_own_copies(tmp_path):
-    shutil.copy(SHIPPED, tmp_path / "fitted.npz")
+    shutil.copy(ACE.shipped, tmp_path / "fitted.npz")
     overrides = ["guns.Mine.data=w.txt", f"guns.ace.model={tmp_path}/fitted.npz"]
     settings = bot("import reading; Mine.n = reading.N", {"reading.py": "N = 4", "w.txt": "five"}, *overrides)
     parcel = pickle.loads(pickle.dumps(bundle_of(settings).pack()))

@@ -4,10 +4,11 @@ from recorded import RAMFIRE, example_rounds, save
 
 from gunrack.cli.fit import Fitted, fit
 from gunrack.guns.ace.gun import Ace, AceSettings
-from gunrack.guns.ace.model import SHIPPED, load_model, save_model
+from gunrack.guns.ace.model import ACE
 from gunrack.guns.ace.stack import STACKED
 from gunrack.guns.settings import GunnerySettings, RackSettings
-from gunrack.lab.fit.ace_tape import read_tapes
+from gunrack.lab.fit.ace_dataset import prepare
+from gunrack.lab.fit.ace_trace import read_traces
 from gunrack.lab.range.replay import Replay
 from gunrack.royale.errors import GunrackError
 from gunrack.royale.reader import Recording
@@ -20,40 +21,39 @@ def battle(tmp_path):
 
 
 def test_a_tape_shows_a_gun_exactly_what_a_rack_does(battle):
-    tape = read_tapes(battle)[0]
-    taped = Ace(AceSettings(), tape.game(generator(0, "ace")))
+    trace = read_traces(battle)[0]
+    taped = Ace(AceSettings(), trace.game(generator(0, "ace")))
     replay = Replay(Recording(battle), GunnerySettings(rack=RackSettings(guns=("ace",), virtual=False)), targets=[1])
     live, ticks = replay.racks[1].guns[0], (step for step in replay if step.aimed)
-    for _ in zip(tape.play(taped), ticks, strict=True):
+    for _ in zip(trace.play(taped), ticks, strict=True):
         assert (taped.stack.ballots == live.stack.ballots).all()
-    assert len(tape.shots) > 5
+    assert len(trace.shots) > 5
 
 
 def test_the_stack_that_is_fitted_is_the_one_that_runs(battle):
     pytest.importorskip("jax")
     from gunrack.lab.fit.ace_stack import stack_logits
 
-    tape = read_tapes(battle)[0]
-    gun = Ace(AceSettings(), tape.game())
-    for _, scene in tape.play(gun):
+    trace = read_traces(battle)[0]
+    gun = Ace(AceSettings(), trace.game())
+    for _, scene in trace.play(gun):
         slot = int(scene.slot)
     gun.consult(scene, slot, np.array([11.0, 19.0]))
-    fitted = stack_logits(load_model(SHIPPED), gun.opinions[:2], gun.stack.contexts[:2])
+    fitted = stack_logits(ACE.load(), gun.opinions[:2], gun.stack.contexts[:2])
     assert 2 * gun.stack.ballots[:2, STACKED] - 2 == pytest.approx(np.array(fitted), abs=1e-3)
 
 
 def test_a_short_fit_gives_a_model_whose_prior_has_learned_its_battle(battle, tmp_path):
     pytest.importorskip("jax")
     from gunrack.lab.fit.ace import fit_model
-    from gunrack.lab.fit.ace_course import prepare
     from gunrack.lab.fit.network import forward
 
-    tapes = read_tapes(battle)
-    save_model(fit_model(tapes, effort=0.02), tmp_path / "fitted.npz")
-    model = load_model(tmp_path / "fitted.npz")
-    lessons = prepare(tapes[0], model, np.random.default_rng(1)).virtual
-    aims = forward([model[f"prior_{index}"] for index in range(3)], lessons.inputs).argmax(1)
-    assert lessons.labels[np.arange(len(aims)), aims].mean() > lessons.labels.mean(0).max() + 0.1
+    traces = read_traces(battle)
+    ACE.save(fit_model(traces, effort=0.02), tmp_path / "fitted.npz")
+    model = ACE.load(tmp_path / "fitted.npz")
+    samples = prepare(traces[0], model, np.random.default_rng(1)).virtual
+    aims = forward([model[f"prior_{index}"] for index in range(3)], samples.inputs).argmax(1)
+    assert samples.labels[np.arange(len(aims)), aims].mean() > samples.labels.mean(0).max() + 0.1
 
 
 def test_a_fit_refuses_a_bad_destination_and_recordings_with_no_target(battle, tmp_path):

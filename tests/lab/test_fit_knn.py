@@ -1,8 +1,8 @@
 import numpy as np
 
-from gunrack.guns.neighbours import add_point, new_points
 from gunrack.guns.situation import FEATURES
 from gunrack.lab.fit import knn
+from gunrack.learn.neighbours import add_point, new_points
 
 
 def test_the_fit_gives_most_weight_to_the_one_feature_that_predicts(monkeypatch):

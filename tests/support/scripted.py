@@ -35,8 +35,8 @@ def drive(tank, orders):
     return track
 
 
-def new_rack(*names, guns=None, arena=(800, 600), distributions=False, **rack):
-    policy = {"kind": "selector"} if rack.get("virtual", True) else {"kind": "only", "gun": names[0]}
+def new_rack(*names, guns=None, arena=(800, 600), distributions=False, only=None, **rack):
+    policy = {"kind": "selector"} if rack.get("virtual", not only) else {"kind": "only", "gun": only or names[0]}
     settings = GunnerySettings.model_validate({"rack": {"guns": names, **rack}, "guns": guns or {}, "policy": policy})
     return Rack(settings, GameSetup(arena_width=arena[0], arena_height=arena[1]), 0, distributions)
 
@@ -46,9 +46,11 @@ def show(rack, turn, shooter, target, round_number=1, **shot):
     x, y = float(shooter.x), float(shooter.y)
     if target:
         target = Tank(*map(float, astuple(target)))
-    rack.observe(round_number, turn, Tank(x, y), target)
+    rack.waves.observe(round_number, turn, Tank(x, y), target)
+    rack.learn()
     if target:
-        rack.aim(x, y, **shot)
+        rack.waves.launch(x, y)
+        rack.aim(**shot)
 
 
 def play_round(rack, shooter, track, round_number=1):

@@ -84,8 +84,8 @@ def test_each_result_is_taught_in_full_with_its_own_inputs_however_long_the_flig
         expected += [at_launch[wave["turn"]][wave["bin"]] for wave in rack.passed]
         assert (rack.passed["flight"] > 300).all()
     assert len({literals.tobytes() for literals in expected}) > 300
-    assert np.array_equal(gun.lessons.literals[: gun.lessons.syllabus["taught"][0]], expected)
-    for literals, label in zip(expected, gun.lessons.labels.tolist(), strict=False):
+    assert np.array_equal(gun.samples.literals[: gun.samples.training["taught"][0]], expected)
+    for literals, label in zip(expected, gun.samples.labels.tolist(), strict=False):
         teach_class(twin.automata, twin.dials[0], literals, label)
     assert np.array_equal(twin.automata, gun.machine.automata)
     assert rack.trace_misses == 0
@@ -100,7 +100,7 @@ def test_a_correcting_gun_learns_from_the_inputs_at_fire_time(name):
         at_launch[turn] = gun.senses.literals[rack.scene.slot].copy()
         expected += [at_launch[wave["turn"]][wave["bin"]] for wave in rack.passed for _ in gun.meanings]
     assert len(expected) > 1000
-    assert np.array_equal(gun.lessons.literals[: gun.lessons.syllabus["taught"][0]], expected)
+    assert np.array_equal(gun.samples.literals[: gun.samples.training["taught"][0]], expected)
 
 
 @each_gun
@@ -168,9 +168,9 @@ def test_a_rule_is_scored_on_the_remembered_results_of_its_own_bank():
     states[0, [1, 3], 0, 0] = FIRST_INCLUDING
     set_states(gun.machine, states)
     fast, slow, behind, ahead, out = 1, 1 << 32, 0, 1, 3
-    lessons = [(fast, behind)] * 3 + [(fast, ahead)] + [(slow, ahead)] * 6 + [(fast, out)] * 5
-    gun.lessons.literals[:15, 0], gun.lessons.labels[:15] = zip(*lessons, strict=True)
-    gun.lessons.syllabus["taught"] = 15
+    samples = [(fast, behind)] * 3 + [(fast, ahead)] + [(slow, ahead)] * 6 + [(fast, out)] * 5
+    gun.samples.literals[:15, 0], gun.samples.labels[:15] = zip(*samples, strict=True)
+    gun.samples.training["taught"] = 15
     (rule,) = rules(gun)
     assert (rule.condition, rule.conclusion, rule.clauses) == ("speed > 6", "further behind", 2)
     assert (rule.fires, rule.right, rule.base_rate) == pytest.approx((40, 75, 30))
@@ -194,7 +194,7 @@ def test_bad_settings_are_refused(name, settings, message):
 def live_hits(opponent, **setup):
     brain = Brain(load_settings("only:tsetlin", ["rack.guns=[tsetlin,linear]", "rack.virtual=true"]), 0)
     play_match([brain, SPARRING[opponent](0)], GameSetup(number_of_rounds=3, **setup), 0)
-    (rack,) = brain.gunner.armoury.racks.values()
+    (rack,) = brain.racks.values()
     assert rack.trace_misses == 0 < rack.tally["samples"].min()
     return rack.tally["hits"].sum(axis=1), rack.aims_at_launch["angle"].swapaxes(0, 1)
 

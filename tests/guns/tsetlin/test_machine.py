@@ -33,7 +33,7 @@ def clauses_that(fire):
 
 
 def moves(machine, states, label, trials, teach=teach):
-    """By trial, clause and literal: each automaton's move in one lesson from these states."""
+    """By trial, clause and literal: each automaton's move in one sample from these states."""
     set_states(machine, states)
     start, found = machine.automata.copy(), []
     for _ in range(trials):

@@ -38,7 +38,7 @@ def live(request, tmp_path_factory):
     opponents = [SPARRING[name](3) for name in request.param]
     report, _ = play_recorded(brain, 41, opponents, tmp_path_factory.mktemp("live"), rounds=2)
     assert report.faults == 0
-    return report, brain.gunner.armoury.racks
+    return report, brain.racks
 
 
 def test_replaying_a_live_recording_gives_the_live_counts_of_every_gun(live):

@@ -1,0 +1,41 @@
+"""Keeps what `ace` knows of each tick until that tick's waves have passed."""
+
+import numpy as np
+
+from ...world.records import Rows
+from ...world.scene import Scene
+from ..tsetlin.gun import Model
+from .evidence import Evidence
+from .features import BULLET, FOLLOWED_BULLETS, HISTORY, SITUATION, describe, note_bullet, note_fates
+
+REWEIGHED_BULLETS = 3
+"""A surfer that is hit thinks again about the waves in flight, of which there are seldom more."""
+
+
+class FeatureLog:
+    def __init__(self, model: Model, slots: int) -> None:
+        self.situations = np.zeros((slots, SITUATION), np.float32)
+        self.evidence = Evidence(model["evidence_encoder"], model["evidence_fading"], model["evidence_blur"])
+        self._say = model["evidence_say"]
+        self._history = np.zeros(1, HISTORY)
+        self._bullets = np.zeros(FOLLOWED_BULLETS, BULLET)
+        self._slots, self._dangers = self._bullets["slot"], self._bullets["dangers"]
+        self._newest = 0
+
+    def observe(self, scene: Scene) -> int:
+        """Describe this tick. Returns the slot of a real bullet that is first seen now, or -1."""
+        place = -1 if scene.since_shot else note_bullet(self._history, self._bullets, scene.state, scene.at_launch)
+        if place >= 0:
+            self._newest = place
+            self._weigh(place)
+        describe(self._history, self._bullets, scene.state, scene.track, scene.at_launch, self.situations)
+        return int(self._slots[place]) if place >= 0 else -1
+
+    def learn_shots(self, scene: Scene, waves: Rows) -> None:
+        note_fates(self._history, scene.state, waves)
+        if self.evidence.learn(self.situations, waves):
+            for age in range(REWEIGHED_BULLETS):
+                self._weigh(self._newest - age)
+
+    def _weigh(self, place: int) -> None:
+        self._dangers[place] = self._say @ self.evidence.votes(self.situations[self._slots[place]])

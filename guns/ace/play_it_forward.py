@@ -1,0 +1,169 @@
+"""Replays what the target did next in the past situations most like this one, by a fitted measure of likeness."""
+
+import math
+
+import numpy as np
+
+from ...learn.dense import dense
+from ...learn.neighbours import BLOCK, add_point, nearest, new_points
+from ...royale.geometry import escape_angle, length
+from ...royale.jit import jit
+from ...royale.rules import TANK_RADIUS
+from ...world.records import Row, Rows, Singles
+from ...world.scene import TRACK_LENGTH, Scene, past
+from .bins import BROAD, SHARP, cover, half_width, scale
+from .features import PLAIN
+
+KEY = 12
+ENCODER_SIZES = (PLAIN, 32, KEY)
+CAPACITY, NEIGHBOURS = 8192, 24
+TRAIL_LENGTH = 2 * CAPACITY
+SHARPENING = 3
+OFF_FIELD_PIXELS = 12.0
+"""A replay that ends this far beyond a wall counts half."""
+
+PLACE = np.dtype([("x", "f4"), ("y", "f4"), ("run_start", "i8")], align=True)
+FRAME = np.dtype([("step", "i8"), ("x", "f4"), ("y", "f4")], align=True)
+"""A past situation: its step on the trail, and the way that the target faced."""
+
+
+class PlayItForward:
+    def __init__(self, encoder: tuple[Singles, Singles]) -> None:
+        self._encoder = encoder
+        self._points = new_points(KEY, CAPACITY)
+        self._frames = np.zeros(CAPACITY, FRAME)
+        self._trail = np.zeros(TRAIL_LENGTH, PLACE)
+        self._added, self._step = 0, -1
+        self._found = np.zeros(NEIGHBOURS, np.int64)
+        self._work = np.ones((4, max(NEIGHBOURS, ENCODER_SIZES[1])), np.float32)
+
+    def observe(self, scene: Scene) -> None:
+        self._step = _extend_trail(self._trail, scene.state, scene.track, self._step)
+
+    def learn(self, at_launch: Rows, situations: Singles, waves: Rows) -> None:
+        self._added = _add(
+            self._encoder, self._points, self._frames, self._added, self._work, at_launch, situations, waves
+        )
+
+    def predict(self, then: Rows, situation: Singles, speeds: np.ndarray, opinions: Singles) -> float:
+        """Fill in `BROAD` and `SHARP` for each speed, in the scene `then[0]`. Returns the nearest one's distance."""
+        count, least = _search(self._encoder, self._points, self._added, situation, self._found, self._work)
+        _replay_all(then, self._trail, self._frames, self._found[:count], self._work[3], speeds, opinions)
+        return least
+
+
+@jit
+def _extend_trail(trail: Rows, state: Rows, track: Rows, last_step: int) -> int:
+    """Copy the steps after `last_step` from the short track to the long trail."""
+    scene = state[0]
+    for step in range(max(last_step + 1, scene.step - TRACK_LENGTH + 1), scene.step + 1):
+        place, then = trail[step % len(trail)], past(scene, track, scene.step - step)
+        place.x, place.y, place.run_start = then.x, then.y, scene.step - scene.run + 1
+    return scene.step
+
+
+@jit
+def facing(scene: Row) -> tuple[float, float]:
+    return math.cos(math.radians(scene.target_direction)), math.sin(math.radians(scene.target_direction))
+
+
+@jit
+def replay(scene: Row, axis: tuple[float, float], trail: Rows, frame: Row, speed: float) -> tuple[float, float, float]:
+    """Where, from the shooter, a bullet meets a target that does what followed `frame`; and how far to believe it."""
+    start = trail[frame.step % len(trail)]
+    ticks = scene.distance / speed + 0.5
+    x = y = beyond = 0.0
+    for _ in range(3):
+        step = frame.step + int(ticks)
+        before, after = trail[step % len(trail)], trail[(step + 1) % len(trail)]
+        if step >= scene.step or after.run_start != start.run_start or scene.step - frame.step >= len(trail) - 4:
+            return 1.0, 0.0, 0.0
+        part = ticks - int(ticks)
+        moved_x = before.x + (after.x - before.x) * part - start.x
+        moved_y = before.y + (after.y - before.y) * part - start.y
+        along = moved_x * frame.x + moved_y * frame.y
+        across = moved_y * frame.x - moved_x * frame.y
+        free_x = scene.target_x + along * axis[0] - across * axis[1]
+        free_y = scene.target_y + along * axis[1] + across * axis[0]
+        x = max(TANK_RADIUS, min(scene.width - TANK_RADIUS, free_x))
+        y = max(TANK_RADIUS, min(scene.height - TANK_RADIUS, free_y))
+        beyond = (abs(free_x - x) + abs(free_y - y)) / OFF_FIELD_PIXELS
+        x, y = x - scene.shooter_x, y - scene.shooter_y
+        ticks = length(x, y) / speed + 0.5
+    return x, y, 1 / (1 + beyond * beyond)
+
+
+@jit
+def _encode(encoder: tuple[Singles, Singles], situation: Singles, work: Singles) -> Singles:
+    dense(situation, encoder[0], work[1], np.bool_(True))
+    dense(work[1], encoder[1], work[2], np.bool_(False))
+    return work[2][:KEY]
+
+
+@jit
+def _add(
+    encoder: tuple[Singles, Singles],
+    points: Singles,
+    frames: Rows,
+    added: int,
+    work: Singles,
+    at_launch: Rows,
+    situations: Singles,
+    waves: Rows,
+) -> int:
+    """A situation is stored once one wave of its tick has passed, and so most of its future is known."""
+    for wave in waves:
+        if wave.bin == 0:
+            frame = frames[add_point(points, added, _encode(encoder, situations[wave.slot], work))]
+            frame.step = at_launch[wave.slot].step
+            frame.x, frame.y = facing(at_launch[wave.slot])
+            added += 1
+    return added
+
+
+@jit
+def _search(
+    encoder: tuple[Singles, Singles], points: Singles, added: int, situation: Singles, found: np.ndarray, work: Singles
+) -> tuple[int, float]:
+    """Leaves the neighbours' weights in the last row of `work`."""
+    key, weights, least = _encode(encoder, situation, work), work[3], 20.0
+    count = nearest(points, added, key, work[0], found, weights)
+    for place in range(count):
+        squares = 0.0
+        for feature in range(KEY):
+            squares += (points[found[place] // BLOCK, feature, found[place] % BLOCK] - key[feature]) ** 2
+        weights[place] = math.sqrt(squares)
+        least = min(least, weights[place])
+    for place in range(count):
+        weights[place] = math.exp(least - weights[place])
+    return count, least
+
+
+@jit
+def _replay_all(
+    scenes: Rows,
+    trail: Rows,
+    frames: Rows,
+    found: np.ndarray,
+    weights: Singles,
+    speeds: np.ndarray,
+    opinions: Singles,
+) -> None:
+    scene = scenes[0]
+    axis = facing(scene)
+    sight_x, sight_y = math.cos(math.radians(scene.bearing)), math.sin(math.radians(scene.bearing))
+    for row in range(len(speeds)):
+        escape, broad, sharp = escape_angle(speeds[row]), opinions[row, BROAD], opinions[row, SHARP]
+        total, sharp_total = 1e-3, 1e-9
+        scale(broad, 0.0)
+        scale(sharp, 0.0)
+        for place in range(len(found)):
+            x, y, belief = replay(scene, axis, trail, frames[found[place]], speeds[row])
+            offset = math.degrees(math.atan2(y * sight_x - x * sight_y, x * sight_x + y * sight_y))
+            factor, half = offset * scene.orbit / escape, half_width(length(x, y), escape)
+            weight, sharp_weight = belief * weights[place], belief * weights[place] ** SHARPENING
+            cover(broad, factor - half, factor + half, weight)
+            cover(sharp, factor - half, factor + half, sharp_weight)
+            total, sharp_total = total + weight, sharp_total + sharp_weight
+        scale(broad, 1 / total)
+        scale(sharp, 1 / sharp_total)

@@ -1,0 +1,101 @@
+"""A trace's waves as inputs and labels, and the prior that is fitted on them."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ...guns.ace.bins import BINS, cover
+from ...guns.ace.feature_log import FeatureLog
+from ...guns.ace.features import INPUTS, SITUATION, describe_shot
+from ...guns.ace.learner import SIZES
+from ...guns.gun import Game, Gun
+from ...learn.factors import hit_factors
+from ...learn.models import Model
+from ...royale.jit import jit
+from ...world.records import Rows, Singles
+from ...world.scene import Scene
+from .ace_trace import Trace
+from .network import forward, jax, minimise, new_layers
+
+BATCH = {"real": 128, "virtual": 384}
+"""Real shots are far over-weighted: only those do surfers dodge."""
+
+
+@dataclass
+class Samples:
+    """Passed waves of one trace, with what was known when each was aimed."""
+
+    waves: Rows
+    ticks: np.ndarray
+    inputs: Singles
+    labels: Singles
+
+
+@dataclass
+class Dataset:
+    trace: Trace
+    situations: Singles
+    """One for each scene of the trace."""
+    real: Samples
+    virtual: Samples
+
+
+class _FeatureGun(Gun):
+    def __init__(self, model: Model, game: Game) -> None:
+        super().__init__(None, game)
+        self.features = FeatureLog(model, game.slots)
+
+    def observe(self, scene: Scene) -> None:
+        self.features.observe(scene)
+
+    def learn_shots(self, scene: Scene, waves: Rows) -> None:
+        self.features.learn_shots(scene, waves)
+
+
+def prepare(trace: Trace, model: Model, rng: np.random.Generator) -> Dataset:
+    """Of `model`, only the evidence is used."""
+    gun, situations = _FeatureGun(model, trace.game()), np.zeros((len(trace.scenes), SITUATION), np.float32)
+    for tick, scene in trace.play(gun):
+        situations[tick] = gun.features.situations[scene.slot]
+
+    def samples(waves: Rows) -> Samples:
+        ticks = trace.ticks_of(waves)
+        inputs, labels = np.zeros((len(waves), INPUTS), np.float32), np.zeros((len(waves), BINS), np.float32)
+        _fill_samples(trace.scenes, situations, waves, ticks, inputs, labels)
+        return Samples(waves, ticks, inputs, labels)
+
+    some = np.sort(rng.permutation(len(trace.waves))[: len(trace.scenes) // 2])
+    return Dataset(trace, situations, samples(trace.shots.copy()), samples(trace.waves[some]))
+
+
+@jit
+def _fill_samples(
+    scenes: Rows, situations: Singles, waves: Rows, ticks: np.ndarray, inputs: Singles, labels: Singles
+) -> None:
+    for row, wave in enumerate(waves):
+        describe_shot(scenes[ticks[row]], situations[ticks[row]], wave.bullet_speed, inputs[row])
+        low, high = hit_factors(wave)
+        cover(labels[row], low, high, 1.0)
+
+
+def log_loss(logits: Any, labels: Any) -> Any:
+    """Of each wave, summed over its bins."""
+    return (jax.nn.softplus(logits) - logits * labels).sum(-1)
+
+
+def fit_prior(datasets: list[Dataset], rng: np.random.Generator, steps: int) -> Model:
+    kinds = [getattr(dataset, kind) for kind in BATCH for dataset in datasets]
+    inputs, labels = np.concatenate([kind.inputs for kind in kinds]), np.concatenate([kind.labels for kind in kinds])
+    real = sum(len(dataset.real.ticks) for dataset in datasets)
+
+    def batch() -> tuple[Singles, Singles]:
+        rows = np.r_[rng.integers(real, size=BATCH["real"]), rng.integers(real, len(inputs), BATCH["virtual"])]
+        return inputs[rows], labels[rows]
+
+    def loss(layers: list[Singles], batch: Any) -> Any:
+        return log_loss(forward(layers, batch[0]), batch[1]).mean()
+
+    start = new_layers(rng, SIZES)
+    start[-1][-1] = -2
+    return {f"prior_{index}": layer for index, layer in enumerate(minimise(loss, start, batch, steps, 4e-3, 0.15))}

@@ -1,0 +1,55 @@
+"""Features: numbers that tell one situation from another, each under a name. These are the ones that several use."""
+
+import numpy as np
+
+from ..royale.jit import jit
+from ..royale.rules import MAX_SPEED
+from ..world.records import Row, Rows
+from ..world.scene import past
+
+
+def feature_type(*names: str | tuple[str, int]) -> np.dtype:
+    """A record that a kernel lays over a row of float32. A name with a count stands for that many numbers."""
+    return np.dtype([(name, "f4") if isinstance(name, str) else (name[0], "f4", (name[1],)) for name in names])
+
+
+def feature_names(features: np.dtype) -> tuple[str, ...]:
+    """One for each number, in order."""
+    return tuple(
+        f"{name}_{place}" if features[name].shape else name
+        for name in features.names or ()
+        for place in range(features[name].itemsize // 4)
+    )
+
+
+@jit
+def lateral_speed(scene: Row) -> float:
+    return abs(scene.lateral_speed) / MAX_SPEED
+
+
+@jit
+def advancing_speed(scene: Row) -> float:
+    return 0.5 + scene.advancing_speed / (2 * MAX_SPEED)
+
+
+@jit
+def orbit_axis(scene: Row) -> tuple[float, float]:
+    """The unit vector along which the target circles the shooter."""
+    scale = scene.orbit / scene.distance
+    return scale * (scene.shooter_y - scene.target_y), scale * (scene.target_x - scene.shooter_x)
+
+
+@jit
+def drift(scene: Row, track: Rows, ticks: int) -> float:
+    """Progress along the orbit in so many ticks: 0 is full speed backwards, and 1 forwards."""
+    then, (ahead_x, ahead_y) = past(scene, track, ticks), orbit_axis(scene)
+    return 0.5 + ((scene.target_x - then.x) * ahead_x + (scene.target_y - then.y) * ahead_y) / (2 * ticks * MAX_SPEED)
+
+
+@jit
+def steady_ticks(scene: Row, track: Rows, most: int, tolerance: float) -> int:
+    """For how long the target's speed has not changed."""
+    steady = 0
+    while steady < most and abs(past(scene, track, steady).acceleration) < tolerance:
+        steady += 1
+    return steady

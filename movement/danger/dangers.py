@@ -1,0 +1,113 @@
+"""The danger on every enemy wave: what its model says, less what our bullets shade."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from ...config.plugins import load_class
+from ...learn.factors import factor_of
+from ...royale.geometry import escape_angle, relative_angle
+from ...world.plugin import Bench
+from ...world.records import Row
+from ...world.waves import touched_offsets
+from ...world.world import Enemy, World
+from ..settings import SurfSettings
+from .blend import Blend
+from .model import BINS, FACTORS, Danger
+from .slices import SLICES, danger_between, slices_a_degree, sum_danger, tested_bins
+
+NewModel = Callable[[Enemy], Danger]
+
+
+class EnemyDanger:
+    """Tells one enemy's model what happens, and keeps what it says of each wave."""
+
+    def __init__(self, world: World, enemy: Enemy, model: Danger, shadows: bool = True) -> None:
+        self.enemy, self.model = enemy, model
+        self.chances = np.full((enemy.incoming.slots, BINS), 1 / BINS, np.float32)
+        """By slot."""
+        self.sums = np.zeros((enemy.incoming.slots, SLICES + 1))
+        """By slot, as `sum_danger` leaves them."""
+        self.changed = False
+        """Whether the last tick changed the waves or their danger."""
+        self._world = world
+        self._shades = world.bullets.rows if shadows else world.bullets.rows[:0]
+        self._next_tick, self._since = (0, 0), 0
+
+    def observe(self, learning: bool = True) -> None:
+        world, waves, model = self._world, self.enemy.incoming, self.model
+        self.changed = waves.changed or world.bullets_changed
+        if self._next_tick != (
+            world.round,
+            world.turn,
+        ):  # the model has not seen what the waves in flight were aimed at
+            self._since, self.changed, self.chances[waves.in_flight] = world.turn, True, 1 / BINS
+        self._next_tick = world.round, world.turn + 1
+        for wave, direction, _, others in waves.revealed if learning else ():
+            if wave["turn"] >= self._since:
+                model.learn_bullet(wave, factor_of(wave, relative_angle(direction - wave["bearing"])))
+                for other in others:
+                    self._judge(other)
+        if waves.new_shot >= 0:
+            self._judge(waves.shots[waves.new_shot])
+        if len(waves.passed):
+            model.learn(waves.passed)
+        if len(waves.passed_shots):
+            for wave in waves.passed_shots:
+                if wave["turn"] >= self._since:
+                    tested = tested_bins(wave, world.bullets.rows) if learning else None
+                    model.learn_shot(wave, tested, wave["slot"] in waves.missed)
+        if waves.launched >= 0:
+            model.observe(waves.scene)
+            if waves.launched == waves.expected:
+                self._judge(waves.shots[waves.expected])
+        if self.changed:
+            for slot in waves.in_flight:
+                sum_danger(waves.shots, slot, self._shades, self.chances, self.sums)
+
+    def _judge(self, wave: Row) -> None:
+        if wave["turn"] < self._since:
+            return
+        chances = self.model.chances(wave)
+        if not isinstance(self.model, Blend):
+            chances = np.asarray(chances, float)
+            if chances.shape != FACTORS.shape or not np.isfinite(chances.sum()) or chances.min() < 0:
+                raise ValueError(f"chances must give {BINS} finite numbers, none below 0")
+            chances = chances / chances.sum() if chances.any() else 1 / BINS
+        self.chances[wave["slot"]] = chances
+
+
+class Dangers(dict[int, EnemyDanger]):
+    """By enemy's id. A model that fails is benched for ours."""
+
+    def __init__(self, settings: SurfSettings, world: World, bench: Bench, users: NewModel | None = None) -> None:
+        self._settings, self._world, self._bench, self._users = settings, world, bench, users
+
+    def observe(self, learning: bool) -> None:
+        if enemy := self._world.duel:
+            try:
+                if enemy.id not in self:
+                    model = self._users(enemy) if self._users else Blend(self._settings, self._world, enemy)
+                    self[enemy.id] = EnemyDanger(self._world, enemy, model, self._settings.shadows)
+                self[enemy.id].observe(learning)
+            except Exception as error:
+                if not self._users:
+                    raise
+                self._bench.add("danger model", load_class(self._settings.danger, Danger).name, error)
+                self._users = None
+                self.clear()
+                self.observe(learning)
+
+    def between(self, wave: Row, low: float, high: float) -> float:
+        """The chance that the wave's bullet is between two offsets from its bearing, and meets none of ours."""
+        if self._world.duel and (danger := self.get(wave.shooter)):
+            return danger_between(danger.sums, wave.slot, slices_a_degree(wave), float(low), float(high))
+        escape = escape_angle(wave.bullet_speed)
+        return max(min(high, escape) - max(low, -escape), 0.0) / (2 * escape) * wave.certainty
+
+    def along(self, wave: Row, path: Sequence[Any]) -> float:
+        """The chance that the wave's bullet hits a tank that is at these poses, from this turn on."""
+        return self.between(
+            wave, *touched_offsets(wave, self._world.turn, np.array([(at.x, at.y) for at in path], float))
+        )

@@ -1,0 +1,59 @@
+"""The champion's movement: minimum risk in melee; in a duel shielding, surfing, or ramming a tank that is spent."""
+
+import math
+from typing import NamedTuple
+
+from ..royale.messages import BotState
+from ..royale.rules import COLLISION_DAMAGE, MIN_POWER
+from ..world.world import World
+from .habits import Habits
+from .melee import MeleeSettings, MinimumRisk
+from .movement import Movement
+from .plan import Plan
+from .settings import SurfSettings
+from .shield.shield import Shield
+from .steering import drive_towards
+from .surf.surfer import Surfer
+
+LOST_TURNS = 40
+SEARCHED_PIXELS = 250.0
+
+
+class DriverSettings(NamedTuple):
+    surf: SurfSettings
+    melee: MeleeSettings
+
+
+class Driver(Movement):
+    name = "surf"
+
+    def start(self) -> None:
+        self.duels: dict[int, tuple[Surfer, Shield, Habits]] = {}
+        self._melee = MinimumRisk(self.settings.melee, self.rng)
+        self._sought = self.world.centre
+
+    def plan(self, world: World) -> Plan:
+        me, enemy, settings = world.me, world.duel, self.settings.surf
+        if world.turn - (world.target.turn if world.target else 0) > LOST_TURNS:
+            return self._search(me)
+        if enemy is None:
+            return self._melee.plan(world)
+        if enemy.id not in self.duels:
+            habits = Habits()
+            surfer = Surfer(settings, world, self.dangers, self.rng)
+            self.duels[enemy.id] = surfer, Shield(world, enemy, habits), habits
+        surfer, shield, habits = self.duels[enemy.id]
+        habits.observe(world, enemy)
+        shielding = settings.shield and shield.holds()
+        if enemy.energy < MIN_POWER and me.energy > 2 * COLLISION_DAMAGE and not enemy.incoming.in_flight:
+            return Plan(*self._drive_to(me, enemy.x, enemy.y), hold="ramming", shielding=shielding)  # a larger bonus
+        return shield.plan() if shielding else surfer.plan(enemy, habits)
+
+    def _search(self, me: BotState) -> Plan:
+        """In an arena wider than the radar's range, cross it at random until somebody shows."""
+        if math.dist(self._sought, (me.x, me.y)) < SEARCHED_PIXELS:
+            self._sought = tuple(self.rng.uniform(0.1, 0.9, 2) * self.world.arena)
+        return Plan(*self._drive_to(me, *self._sought))
+
+    def _drive_to(self, me: BotState, x: float, y: float) -> tuple[float, float]:
+        return drive_towards((me.x, me.y, me.direction, me.speed), x - me.x, y - me.y, self.world.arena)

@@ -1,0 +1,1 @@
+"""Bullet shielding: standing still, and shooting the enemy's bullets down."""

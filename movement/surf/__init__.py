@@ -1,0 +1,1 @@
+"""Wave surfing: a search for the path that meets the least danger."""

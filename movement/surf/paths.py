@@ -1,0 +1,181 @@
+"""Paths: a list of orders for the coming turns, and exactly where the rules say that they lead."""
+
+import math
+
+import numpy as np
+
+from ...royale.geometry import length
+from ...royale.jit import jit
+from ...royale.rules import BRAKING, MAX_SPEED, TANK_RADIUS, inside_walls, limit, max_body_turn, next_speed
+from ...world.records import Row, Rows, record_type
+from ..steering import smooth_walls
+
+LONGEST = 64
+DRAWS = 7
+LONG_STICK, SHORT_STICK = 125.0, 30.0
+"""The long one rounds walls at full speed; the short one runs straight up to them."""
+
+WAYPOINT = record_type(
+    [
+        ("spin", "f8"),  # the order: 1 circles the enemy counter-clockwise, -1 clockwise
+        ("pace", "f8"),  # its speed; a halted tank still lines up
+        ("outward", "f8"),  # sine of its lean away from the enemy
+        ("stick", "f8"),
+        ("x", "f8"),  # the tank, as the order finds it
+        ("y", "f8"),
+        ("heading_x", "f8"),
+        ("heading_y", "f8"),
+        ("speed", "f8"),
+        ("target_speed", "f8"),  # the intent that carries out the order
+        ("turn_rate", "f8"),
+        *[(f"enemy_{name}", "f8") for name in ("x", "y", "heading_x", "heading_y", "speed")],
+        ("bumps", "i8"),  # a running count of the tanks' collisions
+    ]
+)
+
+FIELD = np.dtype(
+    [
+        ("width", "f8"),
+        ("height", "f8"),
+        ("chased", "?"),  # whether the enemy is expected to drive at us, or else to keep its course and speed
+        ("enemy_skill", "f8"),  # its gun's, where 1 is a blind one's
+        ("gun", "i8"),  # the plain gun that it is likeliest to have
+        ("foresight", "f8"),  # the weight of that gun's shots to come
+        ("bullet_speed", "f8"),
+        ("aim_chances", "f8", (LONGEST,)),  # that it aims a shot at each waypoint
+        ("dead_stop", "?"),
+        ("horizon", "i8"),  # turns planned
+        ("nearness_cost", "f8"),
+        ("corner_cost", "f8"),
+        ("wall_cost", "f8"),
+        ("later_wave_weight", "f8"),
+        ("threats", "i8"),  # how many are in use
+    ],
+    align=True,
+)
+
+
+@jit
+def _brake(field: Row, speed: float) -> float:
+    """The target speed that slows a tank most."""
+    return 0.0 if field.dead_stop or abs(speed) <= BRAKING else speed - math.copysign(BRAKING, speed)
+
+
+@jit
+def _turned(heading_x: float, heading_y: float, wish_x: float, wish_y: float, speed: float) -> tuple[float, ...]:
+    """A turn towards a unit vector, in radians, and the heading after it."""
+    # The sine of the angle to turn through stands in for the angle: any turn will do, so long as we know which.
+    turn = limit(heading_x * wish_y - heading_y * wish_x, math.radians(max_body_turn(speed)))
+    square = turn * turn
+    cosine = 1 - square * (1 / 2 - square * (1 / 24 - square * (1 / 720)))  # to 1e-10, within 10 degrees
+    sine = turn * (1 - square * (1 / 6 - square * (1 / 120 - square * (1 / 5040))))
+    return turn, heading_x * cosine - heading_y * sine, heading_x * sine + heading_y * cosine
+
+
+@jit
+def _step_enemy(field: Row, here: Row, there: Row, to_us_x: float, to_us_y: float) -> None:
+    heading_x, heading_y, speed = here.enemy_heading_x, here.enemy_heading_y, here.enemy_speed
+    there.enemy_heading_x, there.enemy_heading_y = heading_x, heading_y
+    if field.chased:
+        gear = 1.0 if to_us_x * heading_x + to_us_y * heading_y >= 0 else -1.0
+        speed = next_speed(speed, gear * MAX_SPEED)
+        _, there.enemy_heading_x, there.enemy_heading_y = _turned(
+            heading_x, heading_y, gear * to_us_x, gear * to_us_y, speed
+        )
+    x, y = here.enemy_x + heading_x * speed, here.enemy_y + heading_y * speed
+    if inside_walls(x, y, field.width, field.height):
+        there.enemy_x, there.enemy_y, there.enemy_speed = x, y, speed
+    else:
+        there.enemy_x, there.enemy_y, there.enemy_speed = here.enemy_x, here.enemy_y, 0.0
+
+
+@jit
+def _collide(here: Row, there: Row) -> None:
+    """Tanks that touch go back to where they were, and one that drove towards the other stops."""
+    out_x, out_y = there.x - there.enemy_x, there.y - there.enemy_y
+    there.bumps = here.bumps
+    if out_x * out_x + out_y * out_y <= (2 * TANK_RADIUS) ** 2:
+        there.bumps += 1
+        there.x, there.y, there.enemy_x, there.enemy_y = here.x, here.y, here.enemy_x, here.enemy_y
+        if there.speed * (there.heading_x * out_x + there.heading_y * out_y) < 0:
+            there.speed = 0.0
+        if there.enemy_speed * (there.enemy_heading_x * out_x + there.enemy_heading_y * out_y) > 0:
+            there.enemy_speed = 0.0
+
+
+@jit
+def _step(field: Row, here: Row, there: Row) -> None:
+    out_x, out_y = here.x - here.enemy_x, here.y - here.enemy_y
+    scale = 1 / max(length(out_x, out_y), 1e-9)
+    outward, across = here.outward * scale, here.spin * math.sqrt(1 - here.outward * here.outward) * scale
+    wish = outward * out_x - across * out_y, outward * out_y + across * out_x
+    wish_x, wish_y = smooth_walls(here.x, here.y, wish, here.spin, here.stick, (field.width, field.height))
+    gear = 1.0 if wish_x * here.heading_x + wish_y * here.heading_y >= 0 else -1.0
+    target = gear * here.pace
+    if target == 0 or (target * here.speed < 0 and abs(here.speed) > BRAKING):
+        target = _brake(field, here.speed)
+    speed = next_speed(here.speed, target)
+    run = speed if field.dead_stop else speed * (1 + abs(speed) / (2 * BRAKING))
+    if not inside_walls(
+        here.x + here.heading_x * run * 1.001, here.y + here.heading_y * run * 1.001, field.width, field.height
+    ):
+        target = _brake(field, here.speed)
+        speed = next_speed(here.speed, target)
+    turn, there.heading_x, there.heading_y = _turned(
+        here.heading_x, here.heading_y, gear * wish_x, gear * wish_y, speed
+    )
+    here.target_speed, here.turn_rate, there.speed = target, math.degrees(turn), speed
+    there.x = max(TANK_RADIUS, min(field.width - TANK_RADIUS, here.x + here.heading_x * speed))
+    there.y = max(TANK_RADIUS, min(field.height - TANK_RADIUS, here.y + here.heading_y * speed))
+    _step_enemy(field, here, there, out_x * scale, out_y * scale)
+    _collide(here, there)
+
+
+@jit
+def drive(field: Row, path: Rows, start: int) -> None:
+    """Follow the orders from waypoint `start` to the horizon."""
+    for index in range(start, field.horizon):
+        _step(field, path[index], path[index + 1])
+
+
+@jit
+def _copy_order(source: Row, to: Row) -> None:
+    to.spin, to.pace, to.outward, to.stick = source.spin, source.pace, source.outward, source.stick
+
+
+@jit
+def _new_leg(path: Rows, start: int, end: int, draw: float) -> None:
+    """Each decimal digit of `draw` makes one choice."""
+    digits = int(draw * 10_000)
+    spin = 1.0 if digits % 2 else -1.0
+    pace = (0.0, 0.0, 0.0, 3.0)[digits // 10 % 10] if digits // 10 % 10 < 4 and end <= LONGEST else MAX_SPEED
+    outward = (-0.35, -0.15, 0.0, 0.0, 0.15, 0.15, 0.3, 0.45, 0.7, 0.95)[digits // 100 % 10]
+    stick = SHORT_STICK if digits // 1000 < 3 else LONG_STICK
+    for index in range(start, min(end, LONGEST + 1)):
+        order = path[index]
+        order.spin, order.pace, order.outward, order.stick = spin, pace, outward, stick
+
+
+@jit
+def vary(path: Rows, horizon: int, draws: np.ndarray) -> int:
+    """Change some orders at random, using `DRAWS` numbers from 0 to 1. Returns the first that changed."""
+    kind = draws[0]
+    start = int(max(draws[1] * 1.15 - 0.15, 0.0) * horizon)
+    if kind < 0.35:  # a new future, in three legs
+        second = start + 1 + int(draws[2] * 24)
+        third = second + 1 + int(draws[3] * 20)
+        _new_leg(path, start, second, draws[4])
+        _new_leg(path, second, third, draws[5])
+        _new_leg(path, third, LONGEST + 1, draws[6])
+    elif kind < 0.6:
+        _new_leg(path, start, start + 1 + int(draws[2] ** 2 * 16), draws[4])
+    elif kind < 0.72:  # all that follows, sooner
+        for index in range(start, LONGEST):
+            _copy_order(path[min(index + 1 + int(draws[2] ** 2 * 4), LONGEST)], path[index])
+    elif kind < 0.84:  # or later
+        for index in range(LONGEST, start, -1):
+            _copy_order(path[max(index - 1 - int(draws[2] ** 2 * 4), start)], path[index])
+    else:
+        for index in range(start, min(start + 4 + int(draws[2] * 30), LONGEST + 1)):
+            path[index].outward = limit(path[index].outward + 0.7 * (draws[3] - 0.5), 0.99)
+    return start

@@ -1,0 +1,57 @@
+"""What the bot's replaceable parts share: how they are made, and what becomes of one that fails."""
+
+import logging
+import traceback
+from collections.abc import Callable
+from typing import Any, ClassVar
+
+import numpy as np
+
+from ..config import settings as config
+from ..config.names import unknown_name
+from ..config.plugins import fault_of, is_plugin
+from .world import World
+
+log = logging.getLogger(__name__)
+
+
+class Plugin:
+    """A movement, a danger model, a firepower or a radar. Each game gets a new one."""
+
+    name: ClassVar[str]
+    Settings: ClassVar[type[config.Settings]] = config.Settings
+
+    def __init__(self, settings: Any, world: World, rng: np.random.Generator) -> None:
+        self.settings, self.world = settings, world
+        self.rng = rng
+        """The only source of chance that a seed repeats."""
+        self.start()
+
+    def start(self) -> None:
+        """Set up what lasts for the game."""
+
+
+class Bench(dict[str, str]):
+    """The guns and plug-ins that have failed in this game: each one's cause, by its name."""
+
+    def __init__(self) -> None:
+        self.tracebacks: dict[str, str] = {}
+
+    def add(self, kind: str, name: str, fault: Exception | str) -> None:
+        self[name] = fault if isinstance(fault, str) else fault_of(fault)
+        if isinstance(fault, Exception):
+            self.tracebacks[name] = "".join(traceback.format_exception(fault))
+        log.warning('%s "%s" is benched: %s', kind, name, self[name])
+
+
+def built_in_or_plugin(kind: str, *names: str) -> Callable[[str], str]:
+    """A validator for the setting that chooses a part. It runs no file, since recordings hold settings too."""
+
+    def check(choice: str) -> str:
+        if choice.lower().endswith(".py"):
+            raise ValueError(f'"{choice}" names no class; a {kind} of your own is file.py:Class')
+        if not is_plugin(choice) and choice not in names:
+            raise ValueError(unknown_name(kind, choice, names))
+        return choice
+
+    return check

@@ -1,0 +1,113 @@
+"""One shooter's view of one target, and the waves between them. Each enemy has two: ours at it, and its at us."""
+
+import math
+from collections.abc import Iterable, Sequence
+from typing import Protocol
+
+import numpy as np
+
+from ..royale.events import BulletFiredEvent, BulletHitBotEvent, BulletHitBulletEvent, Event
+from ..royale.jit import jit
+from ..royale.messages import BotState, GameSetup
+from ..royale.rules import DISABLED_BELOW_ENERGY, MAX_POWER, bullet_speed, turns_to_cool
+from .records import Floats, Rows
+from .scene import Scene, look_from
+from .waves import FLIGHT, HIT_TARGET, MET_BULLET, WAVE, add_bullet, drop_all, end_bullet, fix_origin, follow, launch
+
+Five = tuple[float, float, float, float, float]
+Arrays = tuple[Rows, Rows, Rows, Rows, Rows]
+"""A manager's `flight`, `waves` and `passing`, and its scene's `state` and `track`."""
+UNSEEN = (math.nan,) * 5
+
+
+class Sighting(Protocol):
+    """A scan, or a tank's state."""
+
+    x: float
+    y: float
+    direction: float
+    speed: float
+    energy: float
+
+
+class WaveManager:
+    """Each tick, call `note_bullets` and `observe`; then, if the target was seen, `launch`."""
+
+    def __init__(self, setup: GameSetup, powers: Sequence[float]) -> None:
+        width, height = float(setup.arena_width), float(setup.arena_height)
+        self.powers = np.array(powers, float)
+        self.slots = math.ceil(math.hypot(width, height) / bullet_speed(MAX_POWER)) + 4
+        self.scene = Scene(width, height, self.slots)
+        self.waves: Rows = np.zeros((self.slots, len(powers) + 1), WAVE)
+        """By slot and power bin; the last column holds real bullets."""
+        self.flight: Rows = np.zeros(1, FLIGHT)
+        self.passing: Rows = np.zeros((2, self.slots * len(powers)), WAVE)
+        self._virtual, self._real = self.passing
+        self.passed = self.passed_shots = self._none = self._virtual[:0]
+        """The virtual waves, and the real ones, that passed in the last `observe`."""
+        self.arrays: Arrays = self.flight, self.waves, self.passing, self.scene.state, self.scene.track
+        self._cooling_rate = setup.gun_cooling_rate
+
+    def note_bullets(self, events: Iterable[Event], shooter_id: int, target_id: int) -> None:
+        """Follow the shooter's real bullets. The events may be a bot's or an observer's."""
+        for event in events:
+            if type(event) is BulletFiredEvent:
+                if (bullet := event.bullet).owner_id == shooter_id:
+                    _note_shot(self.arrays, event.turn_number, bullet.bullet_id, bullet.power, bullet.direction)
+            elif type(event) is BulletHitBotEvent:
+                if event.bullet.owner_id == shooter_id and event.victim_id == target_id:
+                    end_bullet(self.flight, self.waves, event.bullet.bullet_id, HIT_TARGET)
+            elif type(event) is BulletHitBulletEvent:
+                for bullet in (event.bullet, event.hit_bullet):
+                    if bullet.owner_id == shooter_id:
+                        end_bullet(self.flight, self.waves, bullet.bullet_id, MET_BULLET)
+
+    def observe(self, round_number: int, turn: int, shooter: BotState, target: Sighting | None) -> None:
+        seen = (target.x, target.y, target.direction, target.speed, target.energy) if target else UNSEEN
+        own = shooter.x, shooter.y, shooter.energy, shooter.gun_heat, self._cooling_rate
+        self.set_passed(*move_waves(self.arrays, round_number, turn, own, seen))
+
+    def set_passed(self, virtual: int, real: int) -> None:
+        self.passed = self._virtual[:virtual] if virtual else self._none
+        self.passed_shots = self._real[:real] if real else self._none
+
+    def launch(self, next_x: float, next_y: float) -> None:
+        """Finish the scene from the shooter's next position, and start a wave for each power."""
+        launch_from(self.flight, self.waves, self.scene.state, self.scene.at_launch, self.powers, next_x, next_y)
+
+
+@jit
+def _note_shot(arrays: Arrays, turn: int, bullet_id: int, power: float, direction: float) -> None:
+    flights, waves, _, state, _ = arrays
+    state[0].shot_power, state[0].since_shot = power, -1
+    add_bullet(flights[0], waves, turn, bullet_id, power, direction)
+
+
+@jit
+def move_waves(arrays: Arrays, round_number: int, turn: int, own: Five, seen: Five) -> tuple[int, int]:
+    """Returns how many virtual and real waves passed."""
+    flights, waves, passing, state, track = arrays
+    flight, scene = flights[0], state[0]
+    if round_number != scene.round or turn <= scene.turn:
+        drop_all(flight, waves)
+        scene.run, scene.since_shot, scene.turn = 0, 0, turn
+    scene.since_shot += turn - scene.turn
+    scene.round, scene.turn = round_number, turn
+    shooter_x, shooter_y, scene.shooter_energy, gun_heat, cooling_rate = own
+    scene.turns_to_shot = turns_to_cool(gun_heat, cooling_rate)
+    fix_origin(flight, waves, turn, shooter_x, shooter_y)
+    flight.passed = flight.passed_shots = 0
+    x, y, direction, speed, energy = seen
+    if not math.isnan(x):
+        scene.target_energy = energy
+        speed = 0.0 if energy < DISABLED_BELOW_ENERGY else speed  # a disabled tank shows its last speed, but stays put
+        follow(flight, waves, passing, scene, track, (x, y, direction, speed))
+    return flight.passed, flight.passed_shots
+
+
+@jit
+def launch_from(flights: Rows, waves: Rows, state: Rows, at_launch: Rows, powers: Floats, x: float, y: float) -> None:
+    scene = state[0]
+    look_from(scene, x, y)
+    launch(flights[0], waves, scene, powers)
+    at_launch[scene.slot] = scene
