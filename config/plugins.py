@@ -19,7 +19,7 @@ from types import CodeType, ModuleType
 from typing import Any, TypeVar
 
 from ..royale.errors import GunrackError
-from ..royale.jit import CACHE_ROOT, PACKAGE_ROOT
+from ..royale.jit import CACHE_ROOT, PACKAGE_ROOT, take_over_cache
 from .names import unknown_name
 
 Base = TypeVar("Base")
@@ -126,6 +126,8 @@ class _Loader(SourceFileLoader):
     def exec_module(self, module: ModuleType) -> None:
         vars(module)["__builtins__"] = vars(builtins) | {"__import__": functools.partial(_import, module)}
         super().exec_module(module)
+        for value in vars(module).values():
+            take_over_cache(value)
 
 
 def _import(

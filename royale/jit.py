@@ -6,13 +6,16 @@ import os
 import re
 import shutil
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
+from types import CodeType, ModuleType
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
 import platformdirs
 from numba.core import caching
+from numba.core.dispatcher import Dispatcher
 
 Kernel = TypeVar("Kernel", bound=Callable[..., Any])
 
@@ -36,7 +39,7 @@ def _compile(function: Kernel, fastmath: bool | set[str]) -> Kernel:
     options: dict[str, Any] = {"fastmath": fastmath, "error_model": "numpy", "no_cfunc_wrapper": True}
     compiled = numba.njit(**options)(function)
     if hasattr(compiled, "enable_caching"):  # absent under NUMBA_DISABLE_JIT
-        compiled._cache = _Cache(function)
+        compiled._cache = _Cache(compiled)
     return cast(Kernel, compiled)
 
 
@@ -64,6 +67,46 @@ class _Locator(caching._CacheLocator):
 class _Cache(caching.FunctionCache):
     class _impl_class(caching.CompileResultCacheImpl):
         _locator_classes = [_Locator]
+
+    def __init__(self, kernel: Dispatcher) -> None:
+        super().__init__(kernel.py_func)
+        self.kernel = kernel
+
+    def _index_key(self, sig: Any, codegen: Any) -> tuple[Any, ...]:
+        key: tuple[Any, ...] = super()._index_key(sig, codegen)
+        if self._py_func.__module__.startswith("gunrack."):
+            return key
+        return *key, hashlib.sha256(b"\0".join(_constants(self.kernel, set(), set()))).hexdigest()
+
+
+def take_over_cache(value: object) -> None:
+    """numba's own `cache=True` misses a changed data file, and fails in a copy of a plug-in's folder."""
+    if isinstance(value, Dispatcher) and type(value._cache) is caching.FunctionCache:
+        value._cache = _Cache(value)
+
+
+def _constants(value: Any, names: set[str], seen: set[object]) -> Iterator[bytes]:
+    """What compiling freezes into a user's kernel: the globals that it and its callees use, such as weights."""
+    if isinstance(value, np.ndarray | np.generic):
+        yield from (f"{value.dtype} {value.shape}".encode(), value.tobytes())
+    elif isinstance(value, int | float | complex | str | bytes | None):
+        yield repr(value).encode()
+    elif isinstance(value, tuple):
+        for item in value:
+            yield from _constants(item, names, seen)
+    elif isinstance(value, ModuleType) and (value, *sorted(names)) not in seen:
+        seen.add((value, *sorted(names)))
+        yield from _constants(tuple(vars(value).get(name) for name in sorted(names)), names, seen)
+    elif isinstance(value, Dispatcher) and value not in seen:
+        seen.add(value)
+        function, names = value.py_func, _names_in(value.py_func.__code__)
+        if (source := Path(function.__code__.co_filename)).is_file():
+            yield cache_folder(source.resolve(), function.__module__).name.encode()
+        yield from _constants((function.__defaults__, *map(function.__globals__.get, sorted(names))), names, seen)
+
+
+def _names_in(code: CodeType) -> set[str]:
+    return set(code.co_names).union(*(_names_in(inner) for inner in code.co_consts if isinstance(inner, CodeType)))
 
 
 @functools.cache
@@ -113,6 +156,8 @@ def _imports(source: Path) -> list[Path]:
 
 @functools.cache
 def _prune() -> None:
+    if (CACHE_ROOT / "keep").exists():  # an exported bot's own cache
+        return
     for folder in CACHE_ROOT.glob("*-*"):
         try:
             unused_s = time.time() - folder.stat().st_mtime
