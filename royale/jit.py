@@ -79,9 +79,9 @@ class _Cache(caching.FunctionCache):
         return *key, hashlib.sha256(b"\0".join(_constants(self.kernel, set(), set()))).hexdigest()
 
 
-def take_over_cache(value: object) -> None:
+def take_over_cache(value: Any) -> None:
     """numba's own `cache=True` misses a changed data file, and fails in a copy of a plug-in's folder."""
-    if isinstance(value, Dispatcher) and type(value._cache) is caching.FunctionCache:
+    if type(getattr(value, "_cache", None)) is caching.FunctionCache:
         value._cache = _Cache(value)
 
 

@@ -15,7 +15,7 @@ Singles = NDArray[np.float32]
 Point = tuple[float, float]
 
 
-class Record(np.void):
+class Record(np.void):  # type: ignore[misc]
     """Its fields read as attributes, as they do in a kernel: `wave.low` is `wave["low"]`."""
 
 

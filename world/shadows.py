@@ -1,6 +1,7 @@
 """Bullet shadows: the angles of an enemy's wave at which its bullet would meet one of ours."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,17 +12,17 @@ from ..royale.rules import bullet_speed
 from .records import Row, Rows
 from .waves import wave_radius
 
-BULLET = np.dtype(
-    [
-        ("x", "f8"),  # where it left from
-        ("y", "f8"),
-        ("step_x", "f8"),  # its velocity
-        ("step_y", "f8"),
-        ("turn", "i8"),  # the first in which it flies
-        ("last_turn", "i8"),
-    ],
-    align=True,
-)
+
+class Bullet(NamedTuple):
+    x: float  # where it left from
+    y: float
+    step_x: float  # its velocity
+    step_y: float
+    turn: int  # the first in which it flies
+    last_turn: int
+
+
+BULLET = np.dtype(list(Bullet.__annotations__.items()), align=True)
 FAR_FUTURE = 1 << 40
 MAX_CLOSING_SPEED = 40.0
 BULLETS_KEPT = 16
@@ -42,7 +43,7 @@ class OurBullets:
         row = self._fired % BULLETS_KEPT
         self._fired += 1
         self._rows_by_id[bullet.bullet_id] = self._fired
-        _set_row(self.rows, row, bullet.x, bullet.y, bullet.direction, bullet.power, turn)
+        self.rows[row] = new_bullet(bullet.x, bullet.y, bullet.direction, bullet_speed(bullet.power), turn)
 
     def end(self, bullet: BulletState, turn: int) -> None:
         if (number := self._rows_by_id.pop(bullet.bullet_id, 0)) > max(self._fired - BULLETS_KEPT, 0):
@@ -50,14 +51,9 @@ class OurBullets:
 
 
 @jit
-def _set_row(bullets: Rows, row: int, x: float, y: float, direction: float, power: float, turn: int) -> None:
-    set_bullet(bullets[row], x, y, direction, bullet_speed(power), turn)
-
-
-@jit
-def set_bullet(bullet: Row, x: float, y: float, direction: float, speed: float, turn: int) -> None:
-    bullet.x, bullet.y, bullet.turn, bullet.last_turn = x, y, turn, FAR_FUTURE
-    bullet.step_x, bullet.step_y = speed * math.cos(math.radians(direction)), speed * math.sin(math.radians(direction))
+def new_bullet(x: float, y: float, direction: float, speed: float, turn: int) -> Bullet:
+    radians = math.radians(direction)
+    return Bullet(x, y, speed * math.cos(radians), speed * math.sin(radians), turn, FAR_FUTURE)
 
 
 @jit
@@ -69,7 +65,7 @@ def _entry(x: float, y: float, step_x: float, step_y: float, radius: float) -> f
 
 
 @jit
-def shadow(bullet: Row, wave: Row) -> tuple[float, float]:
+def shadow(bullet: Bullet, wave: Row) -> tuple[float, float]:
     """The offsets from the wave's bearing between which `bullet` meets it; the first is the larger if it never does.
 
     Only a bullet that closes on the wave's origin counts: any other is nowhere near the tank that fired it.

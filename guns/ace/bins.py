@@ -26,7 +26,7 @@ def half_width(distance: float, escape: float) -> float:
 def cover(chances: Singles, low: float, high: float, weight: float) -> None:
     """Add `weight` to the bins from factor `low` to `high`, and its share to the two that are partly covered."""
     start, end = np.float32(bin_place(low, BINS, 1.0)), np.float32(bin_place(high, BINS, 1.0))
-    for index in range(max(int(max(start, -1)), 0), min(int(min(end, BINS)) + 1, BINS)):
+    for index in range(int(max(float(start), 0.0)), int(min(float(end) + 1, BINS))):
         edge = np.float32(np.int32(index))
         chances[index] += np.float32(weight) * max(min(end, edge + np.float32(1)) - max(start, edge), np.float32(0))
 

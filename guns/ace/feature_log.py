@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from ...learn.models import Model
 from ...world.records import Rows
 from ...world.scene import Scene
-from ..tsetlin.gun import Model
 from .evidence import Evidence
 from .features import BULLET, FOLLOWED_BULLETS, HISTORY, SITUATION, describe, note_bullet, note_fates
 

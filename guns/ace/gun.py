@@ -4,13 +4,13 @@ import numpy as np
 from pydantic import Field, field_validator
 
 from ...config import settings as config
+from ...learn.models import Model
 from ...royale.geometry import escape_angle
 from ...royale.jit import jit
 from ...royale.rules import bullet_speed
 from ...world.records import Floats, Rows, Singles
 from ...world.scene import Scene
 from ..gun import DISTRIBUTION_BIN_DEGREES, DISTRIBUTION_BINS, Aims, Game, Gun
-from ..tsetlin.gun import Model
 from .bins import BINS, CURVED, EVIDENCE, STRAIGHT, cover, half_width, scale
 from .feature_log import FeatureLog
 from .features import CIRCULAR, INPUTS, LINEAR, describe_shot

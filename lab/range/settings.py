@@ -7,11 +7,10 @@ from pathlib import Path
 from pydantic import BaseModel, ValidationError
 
 from ...bot.settings import BotSettings
-from ...config.loader import Layer, override_layer, read_layers, validate
+from ...config.loader import Layer, Table, override_layer, read_layers, validate
 from ...guns.catalog import BUILT_IN, gun_class
 from ...guns.settings import GunnerySettings, RackSettings
 from ...royale.reader import Recording
-from .tables import Table
 
 # Nothing fires for real in a replay, so these need not agree with the guns that were asked for.
 NO_FIRING = {"rack": {"virtual": True}, "policy": {"kind": "selector"}, "gate": {"enabled": False, "faithful": []}}

@@ -44,7 +44,7 @@ class Blend(Danger):
         self._chances = np.zeros(BINS, np.float32)
         self._chances_by_gun = np.zeros((slots, PLAIN_GUNS + 1, BINS), np.float32)
         # Plain tuples, which Python hands to a kernel several times as fast as named ones.
-        self._memories = tuple(map(tuple, new_memories()))
+        self._memories: Any = tuple(map(tuple, new_memories()))
         self._fitted = tuple(DANGER.load(settings.model).values()), curves_in_use(settings.priors, settings.flattener)
 
     def observe(self, scene: Scene) -> None:

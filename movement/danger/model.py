@@ -58,4 +58,4 @@ def bin_of(factor: float) -> int:
 
 @jit
 def add_danger(curve: Singles, factor: float, radius: float, height: float) -> None:
-    add_bump(curve, BINS, SPAN, factor, radius, height, np.int64(2))
+    add_bump(curve, BINS, SPAN, factor, radius, height, 2)

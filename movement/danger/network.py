@@ -67,7 +67,7 @@ def note_test(records: np.ndarray, curves: Singles, tested: Singles) -> float:
             record = records[span, curve]
             record.shots *= FORGETTING[span]
             record.tested = record.tested * FORGETTING[span] + area * BIN_WIDTH / 2
-    return gun_skill(records, np.int64(0))
+    return gun_skill(records, 0)
 
 
 @jit

@@ -9,7 +9,7 @@ from ...royale.geometry import bearing, length, relative_angle
 from ...royale.jit import jit
 from ...royale.rules import MAX_GUN_TURN, MIN_POWER, TANK_RADIUS, bullet_speed, project
 from ...world.records import Row
-from ...world.shadows import BULLET, set_bullet, shadow
+from ...world.shadows import new_bullet, shadow
 
 SIDESTEPS = ((0.0,), (1.0, -1.0, -0.5, 0.0), (1.0, 2.0, 0.0, -1.0, -2.0, 0.0))
 """Target speeds that go out and come back exactly. From right on a bullet's line, ours could not cross it."""
@@ -55,9 +55,8 @@ def _intercept(wave: Row, line: float, x: float, y: float, turn: int) -> tuple[f
         nearest, furthest = max(ours, theirs - wave.bullet_speed), min(ours + speed, theirs)
         if nearest < furthest:
             to_x, to_y = project(wave.x, wave.y, line, distance - (nearest + furthest) / 2)
-            angle, bullet = bearing(x, y, to_x, to_y), np.zeros(1, BULLET)[0]
-            set_bullet(bullet, x, y, angle, speed, turn)
-            low, high = shadow(bullet, wave)
+            angle = bearing(x, y, to_x, to_y)
+            low, high = shadow(new_bullet(x, y, angle, speed, turn), wave)
             offset = relative_angle(line - wave.bearing)
             return angle, meeting, math.radians(min(offset - low, high - offset)) * distance
     return 0.0, 0, 0.0

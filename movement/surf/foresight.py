@@ -52,8 +52,9 @@ def _aim_at(field: Row, path: Rows, aimed: int, scene: Row) -> float:
 @jit
 def hits_to_come(field: Row, path: Rows) -> float:
     """How many of the shots that the likeliest plain gun would aim at `path` hit it."""
-    hits, scene, threat = 0.0, np.zeros(1, SCENE)[0], np.zeros(1, THREAT)[0]
+    hits, scenes, threats = 0.0, np.zeros(1, SCENE), np.zeros(1, THREAT)
     for aimed in range(field.horizon):
+        scene, threat = scenes[0], threats[0]  # in the loop, since a record does not keep its array alive
         if not field.aim_chances[aimed]:
             continue
         gun = path[aimed + 1]

@@ -6,7 +6,7 @@ from ...royale.geometry import length
 from ...royale.jit import jit
 from ...royale.rules import TANK_RADIUS, project
 from ...world.records import Floats, Row, Rows
-from ...world.shadows import BULLET, set_bullet, shadow
+from ...world.shadows import new_bullet, shadow
 from ..danger.slices import danger_between
 from ..plan import Exposure
 from ..steering import State
@@ -112,12 +112,11 @@ def shadow_worth(exposed: Exposure, shot: tuple[int, int, float], angles: Floats
     field = fields[0]
     threats = all_threats[: field.threats]
     saved = np.zeros(len(angles))
-    bullet = np.zeros(1, BULLET)[0]
     exposures = np.empty((len(threats), 2))
     for place in range(len(threats)):
         exposures[place, 0], exposures[place, 1] = exposure(threats[place], path, field.horizon)
     for index in range(len(angles)):
-        set_bullet(bullet, path[shot[0]].x, path[shot[0]].y, angles[index], shot[2], shot[1])
+        bullet = new_bullet(path[shot[0]].x, path[shot[0]].y, angles[index], shot[2], shot[1])
         for place in range(len(threats)):
             threat, low, high = threats[place], exposures[place, 0], exposures[place, 1]
             shade_low, shade_high = shadow(bullet, waves[threat.slot])

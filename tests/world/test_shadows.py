@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from gunrack.arena.game import Game
 from gunrack.royale.events import BulletHitBulletEvent
 from gunrack.royale.messages import BotIntent, GameSetup
-from gunrack.world.shadows import BULLET, set_bullet, shadow
+from gunrack.world.shadows import new_bullet, shadow
 from gunrack.world.waves import WAVE
 
 US, THEM = (2200.0, 2500.0), (2700.0, 2500.0)
@@ -27,8 +27,7 @@ def bullets_meet(our_angle, our_power, our_turn, their_angle, their_power):
 @settings(max_examples=60, derandomize=True, deadline=None)
 @given(st.floats(6, 30), st.sampled_from([-1, 1]), st.floats(0.1, 3), st.floats(0.1, 3), st.integers(6, 24))
 def test_a_shadow_is_exactly_where_the_engine_has_bullets_meet(angle, side, our_power, their_power, our_turn):
-    bullet, wave = np.zeros(1, BULLET)[0], np.zeros(1, WAVE)[0]
-    set_bullet(bullet, *US, side * angle, 20 - 3 * our_power, our_turn)
+    bullet, wave = new_bullet(*US, side * angle, 20 - 3 * our_power, our_turn), np.zeros(1, WAVE)[0]
     wave["x"], wave["y"], wave["bearing"] = *THEM, 180
     wave["turn"], wave["bullet_speed"] = THEIR_TURN - 2, 20 - 3 * their_power
     low, high = shadow(bullet, wave)
