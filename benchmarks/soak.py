@@ -15,7 +15,7 @@ from pathlib import Path
 import psutil
 
 from gunrack.arena.controller import controlling
-from gunrack.arena.entrants import JOIN_PATIENCE_S
+from gunrack.arena.joining import JOIN_PATIENCE_S
 from gunrack.arena.lobby import ServerSettings
 from gunrack.arena.official import START_PATIENCE_S, OfficialServer
 from gunrack.arena.processes import Program, long_running, stopped_afterwards

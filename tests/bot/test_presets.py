@@ -188,7 +188,7 @@ def test_a_model_is_a_path_if_there_is_such_a_file(typed, folder):
 
 
 def test_a_model_named_from_the_working_folder_still_loads(folder, caplog):
-    shutil.copy(SHIPPED, "fitted.npz")
+    shutil.copy(ACE.shipped, "fitted.npz")
     (folder / "x.toml").write_text('guns.ace.model = "fitted.npz"')
     assert load_settings("my bots/x.toml").guns["ace"] == {"model": str(folder.parent / "fitted.npz")}
     assert "there is no fitted.npz beside it" in caplog.text
