@@ -169,10 +169,9 @@ class Rack:
 
 
 def _fault_in(aims: Rows) -> str:
-    if (aims["angle"] == UNSET).any():
-        return "it set no angle for a row of aims; write aims.angle[:] = ..."
-    numbers = aims["angle"] + aims["confidence"] + aims["weight"]
-    return "" if np.isfinite(numbers).all() else "an angle, confidence or weight that is not a finite number"
+    if not np.isfinite(aims["angle"] + aims["confidence"] + aims["weight"]).all():
+        return "an angle, confidence or weight that is not a finite number"
+    return "it set no angle for a row of aims; write aims.angle[:] = ..." if (aims["angle"] == UNSET).any() else ""
 
 
 @jit

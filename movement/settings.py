@@ -26,4 +26,8 @@ class SurfSettings(Settings):
     model: str = Field("", description="a file from `gunrack fit danger`, in place of the shipped one")
 
     _known = field_validator("danger")(built_in_or_plugin("danger model", "blend"))
-    _loads = field_validator("model")(DANGER.checked)
+
+    @field_validator("model")
+    @classmethod
+    def _loads(cls, model: str) -> str:
+        return DANGER.checked(model)

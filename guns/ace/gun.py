@@ -94,7 +94,7 @@ class Ace(Gun):
         opinions, situation = self.opinions[: len(speeds)], self._features.situations[slot]
         then, votes = scene.at_launch[slot : slot + 1], self._features.evidence.votes(situation)
         _consult(then, situation, speeds, self._networks, self._learner.units, votes, self._inputs, opinions)
-        nearest_distance = self._replays.predict(then, situation, speeds, opinions)
+        nearest_distance = self._replays.fill_opinions(then, situation, speeds, opinions)
         self.stack.combine(self._ticks, nearest_distance, self._inputs, opinions)
 
     def _try_members(self, scene: Scene, slot: int, power_bin: int, speed: float) -> None:

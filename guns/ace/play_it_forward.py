@@ -45,7 +45,7 @@ class PlayItForward:
             self._encoder, self._points, self._frames, self._added, self._work, at_launch, situations, waves
         )
 
-    def predict(self, then: Rows, situation: Singles, speeds: np.ndarray, opinions: Singles) -> float:
+    def fill_opinions(self, then: Rows, situation: Singles, speeds: np.ndarray, opinions: Singles) -> float:
         """Fill in `BROAD` and `SHARP` for each speed, in the scene `then[0]`. Returns the nearest one's distance."""
         count, least = _search(self._encoder, self._points, self._added, situation, self._found, self._work)
         _replay_all(then, self._trail, self._frames, self._found[:count], self._work[3], speeds, opinions)

@@ -50,7 +50,9 @@ def test_a_wall_shortens_the_reach_on_its_side_only():
     show(rack, 1, Tank(782, 100), Tank(782, 400))  # anticlockwise is into the field
     inputs = np.zeros(features.INPUTS, "f4")
     features.describe_shot(rack.scene.record, np.zeros(features.SITUATION, "f4"), 14.0, inputs)
-    assert (inputs[[features.REACH_AHEAD, features.REACH_BEHIND]] + 3) / 4 == pytest.approx([1, 0], abs=0.02)
+    assert (
+        inputs[[features.INPUT_NAMES.index(f"escape_{way}") for way in ("ahead", "behind")]] + 3
+    ) / 4 == pytest.approx([1, 0], abs=0.02)
 
 
 def test_ace_never_misses_a_tank_that_stands_still():
@@ -154,7 +156,11 @@ def test_on_an_unseen_battle_ace_beats_knn_and_its_confidence_is_its_hit_rate():
 def test_a_model_file_that_cannot_be_used_is_refused_by_name(tmp_path):
     (text := tmp_path / "text.npz").write_text("not an archive")
     ACE.save(ACE.load() | {"mixing": np.zeros((2, 2), "f4")}, small := tmp_path / "small.npz")
-    for path, cause in ((text, "not a file from"), (tmp_path / "absent.npz", "not a file"), (small, "another version")):
+    for path, cause in (
+        (text, "not a file from"),
+        (tmp_path / "absent.npz", "cannot be read"),
+        (small, "gunrack fit ace"),
+    ):
         with pytest.raises(GunrackError, match=f"{re.escape(path.name)}: .*{cause}"):
             ACE.load(path)
         with pytest.raises(GunrackError, match=cause):

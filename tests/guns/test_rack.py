@@ -66,7 +66,7 @@ def test_every_result_meets_the_inputs_of_its_own_tick_and_power_once(user_gun):
         ("def aim(self, scene, aims): aims.confidence[:] = float('inf')", "not a finite number"),
         ("def __init__(self, settings, game): raise KeyError('lost')", "lost"),
         ("def observe(self, scene): scene.nothing", "nothing"),
-        ("def aim(self, scene, aims): pass\ndef learn(self, scene, waves): waves[999]", "IndexError"),
+        ("def aim(self, scene, aims): aims.angle = 0\ndef learn(self, scene, waves): waves[999]", "IndexError"),
         ("pass", "NotImplementedError"),
     ],
 )
