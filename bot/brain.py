@@ -61,6 +61,14 @@ class Brain:
             bench.tracebacks |= each.tracebacks
         return bench
 
+    @property
+    def shield_shots(self) -> int:
+        return self.gunner.shield_shots
+
+    @property
+    def shield_hits(self) -> int:
+        return self.gunner.shield_hits
+
     def answer(self, tick: TickEventForBot) -> BotIntent:
         self.observe(tick)
         return self.act(self.movement.plan(self.world))

@@ -100,10 +100,9 @@ class LiveGame:
         report = self.report
         report.think_us = self._stopwatch.microseconds()
         if self._brain:
-            gunner = self._brain.gunner
             report.guns = gun_tallies(self._brain.racks.values())
             report.faults += len(self._brain.benched)
-            report.shield_shots, report.shield_hits = gunner.shield_shots, gunner.shield_hits
+            report.shield_shots, report.shield_hits = self._brain.shield_shots, self._brain.shield_hits
         if self.recorder:
             self.recorder.close()
             report.recording = None if self.recorder.failed else self.recorder.path

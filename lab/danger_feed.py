@@ -44,4 +44,4 @@ def judged_shots(recording: Recording, world: World, dangers: Sequence[Dangers])
 
 
 def world_of(recording: Recording, tank: int) -> World:
-    return World(GameStartedEventForBot(my_id=tank, game_setup=recording.setup))
+    return World(GameStartedEventForBot(my_id=tank, teammate_ids=recording.teammates(tank), game_setup=recording.setup))

@@ -119,6 +119,9 @@ class Recording:
     def bytes_read(self) -> int:
         return self._lines.bytes_read
 
+    def teammates(self, tank: int) -> list[int]:
+        return [other for other, team in self.teams.items() if team == self.teams.get(tank) and other != tank]
+
     def tanks_named(self, text: str) -> list[int]:
         """The ids that a typed name stands for, in any letter case. An unknown name is an error.
 

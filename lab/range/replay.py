@@ -88,7 +88,10 @@ class Replay:
                 yield Step(turn.tick, list(racks), [enemy.id for enemy in world.scanned], turn)
 
     def _observed_steps(self) -> Iterator[Step]:
-        feeds = {target: TargetFeed(target, rack.waves) for target, rack in self.racks.items()}
+        feeds = {
+            target: TargetFeed(target, rack.waves, self.recording.teammates(target))
+            for target, rack in self.racks.items()
+        }
         ticks = (
             (message, {tank.id: tank for tank in message.bot_states})
             for message in self._messages()

@@ -89,8 +89,8 @@ def _play_in_process(players: list[Player | Team[Player]], task: Task) -> tuple[
 
 
 def _benched(tank: object) -> str | None:
-    racks = tank.gunner.armoury.racks.values() if isinstance(tank, Brain) else ()
-    return next((f'gun "{gun}" was benched: {cause}' for rack in racks for gun, cause in rack.benched.items()), None)
+    benched = tank.benched if isinstance(tank, Brain) else {}
+    return next((f'"{name}" was benched: {cause}' for name, cause in benched.items()), None)
 
 
 def scores_of(result: MatchResult) -> list[Scores]:
