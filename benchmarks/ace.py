@@ -9,7 +9,7 @@ import numpy as np
 from gunrack.guns.ace.gun import Ace, AceSettings
 from gunrack.guns.gun import AIM, Aims
 from gunrack.lab.fit.ace_trace import RACK, Trace, read_traces
-from gunrack.royale.reader import find_recordings
+from gunrack.royale.reader import Recording, find_recordings
 from gunrack.royale.rules import bullet_speed
 
 BANDS = (0, 0.125, 0.15, 0.2, 0.3, 0.5, 0.7, 0.9, 1)
@@ -47,7 +47,7 @@ def main() -> None:
     parser.add_argument("--real", action="store_true", help="aim only when the recorded shooter fired, at its power")
     arguments, results, rates = parser.parse_args(), [], []
     for file in find_recordings(arguments.files):
-        for trace in read_traces(file):
+        for trace in read_traces(Recording(file)):
             if not results:
                 shoot(trace, virtual=False)  # loads the kernels
             confidences, hits, cost_us = shoot(trace, not arguments.real)

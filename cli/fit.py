@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from ..royale.errors import GunrackError
+from ..royale.files import check_output
 from .common import note
 
 
@@ -25,19 +26,20 @@ def fit(
     ] = None,
 ) -> None:
     """Fit a model to recordings. Needs the `fit` extra."""
-    from ..royale.reader import find_recordings
-
-    out, recordings = out or Path(f"{model}.npz"), find_recordings(files)
-    if out.suffix != ".npz" or out.is_dir() or not os.access(out.parent, os.W_OK):
+    out = out or Path(f"{model}.npz")
+    check_output(out, "--out", ".npz")
+    if any(file.exists() and out.exists() and file.samefile(out) for file in files):
+        raise GunrackError(f"--out {out}: would overwrite the recording; name another file")
+    if not os.access(out.parent, os.W_OK):  # found now, not after minutes of fitting
         raise GunrackError(f"{out}: --out must name an .npz file in a folder that can be written to")
     if model is Fitted.ACE:
         from ..lab.fit.ace import fit_ace
 
-        fit_ace(recordings, out, leave_out or ())
+        fit_ace(files, out, leave_out or ())
     elif leave_out:
         raise GunrackError("--leave-out is for `gunrack fit ace` only")
     else:
         from ..lab.fit.danger import fit_danger
 
-        fit_danger(recordings, out)
+        fit_danger(files, out)
     note(f"wrote {out}")

@@ -14,6 +14,7 @@ from .ace_likeness import fit_evidence, fit_play_it_forward
 from .ace_stack import fit_stack, run_trials
 from .ace_trace import Trace, read_traces
 from .network import forward
+from .sources import distinct_recordings
 
 log = logging.getLogger(__name__)
 
@@ -25,9 +26,9 @@ FEWEST_WAVES, FEWEST_SHOTS = 400, 5
 def fit_ace(files: Sequence[Path], out: Path, leave_out: Collection[str] = ()) -> None:
     """Every tank of every recording is a target, but those named in `leave_out`."""
     traces = []
-    for file in files:
-        log.info("reading %s", file)
-        traces += read_traces(file, leave_out)
+    for recording, targets in distinct_recordings(files):
+        log.info("reading %s", recording.path)
+        traces += read_traces(recording, [tank for tank in targets if recording.names[tank] not in leave_out])
     ACE.save(fit_model(traces), out)
 
 

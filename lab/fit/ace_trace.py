@@ -1,8 +1,7 @@
 """Everything that a rack shows its guns in one recorded game, kept so that it can be played many times."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 
@@ -56,12 +55,11 @@ class Trace:
             yield tick, scene
 
 
-def read_traces(path: Path, leave_out: Collection[str] = ()) -> list[Trace]:
-    """A trace for each tank of an observer's recording of a duel, but those named in `leave_out`."""
-    recording = Recording(path)
+def read_traces(recording: Recording, targets: list[int] | None = None) -> list[Trace]:
+    """A trace for each of these tanks, or for both, in an observer's recording of a duel."""
+    path = recording.path
     if recording.header or len(recording.names) != 2:
         raise GunrackError(f"{path}: fitting needs an observer's recording of two tanks")
-    targets = [target for target, name in recording.names.items() if name not in leave_out]
     replay = Replay(recording, GunnerySettings(rack=RACK), targets=targets)
     buffers = {target: [bytearray() for _ in range(4)] for target in replay.racks}
     passed: dict[int, list[tuple[int, int]]] = {target: [] for target in replay.racks}

@@ -17,6 +17,7 @@ from ...royale.errors import GunrackError
 from ...royale.reader import Recording
 from ...world.plugin import Bench
 from ..danger_feed import judged_shots, world_of
+from .sources import distinct_recordings
 
 BATCH = 128
 STEPS = 5000
@@ -44,13 +45,13 @@ def shots_at(recording: Recording, target: int) -> Shots | None:
     return Shots(*map(np.array, zip(*seen, strict=True))) if seen else None
 
 
-def shots_in(file: Path) -> Iterator[Shots]:
-    """Those of each tank of a duel that fired. Tanks of ours are left out."""
-    recording = Recording(file)
+def shots_in(recording: Recording, targets: Sequence[int]) -> Iterator[Shots]:
+    """Those at each of these tanks of a duel. Shots from a tank of ours are left out."""
     if recording.header or len(recording.names) != 2:
-        raise GunrackError(f"{file}: fitting needs an observer's recording (.battle.gz) of a duel")
+        raise GunrackError(f"{recording.path}: fitting needs an observer's recording (.battle.gz) of a duel")
     for shooter, target in itertools.permutations(recording.names):
-        if not recording.names[shooter].startswith("gunrack") and (shots := shots_at(recording, target)):
+        wanted = target in targets and not recording.names[shooter].startswith("gunrack")
+        if wanted and (shots := shots_at(recording, target)):
             yield shots
 
 
@@ -98,7 +99,7 @@ def fit_network(guns: Sequence[Shots], steps: int = STEPS) -> Network:
 
 
 def fit_danger(files: Sequence[Path], out: Path) -> None:
-    guns = [shots for file in files for shots in shots_in(file)]
+    guns = [shots for source in distinct_recordings(files) for shots in shots_in(*source)]
     if not guns:
         raise GunrackError("no tank but ours fires in these recordings")
     DANGER.save(fit_network(guns)._asdict(), out)

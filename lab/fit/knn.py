@@ -12,10 +12,12 @@ from ...guns.settings import GunnerySettings, RackSettings
 from ...guns.situation import FEATURES, describe
 from ...learn.factors import hit_middle
 from ...learn.neighbours import add_point, nearest, new_points
+from ...royale.errors import GunrackError
 from ...royale.jit import jit
-from ...royale.reader import Recording, find_recordings
+from ...royale.reader import Recording
 from ...world.records import Singles
 from ..range.replay import Replay
+from .sources import distinct_recordings
 
 POWER = 2.0
 STEPS = 150
@@ -36,9 +38,9 @@ class Waves(NamedTuple):
     """How many had passed when each was aimed."""
 
 
-def read_waves(path: Path) -> list[Waves]:
+def read_waves(recording: Recording, tanks: list[int]) -> list[Waves]:
     settings = GunnerySettings(rack=RackSettings(guns=("head-on",), powers=(POWER,), virtual=False))
-    replay = Replay(Recording(path), settings)
+    replay = Replay(recording, settings, targets=tanks)
     in_flight: dict[tuple[int, int], tuple[Singles, int]] = {}
     passed: dict[int, list[tuple[Singles, int, float, float]]] = {}
     for step in replay:
@@ -93,8 +95,16 @@ def fit_weights(targets: list[Waves]) -> dict[str, float]:
     return dict(zip(FEATURES, weights.tolist(), strict=True))
 
 
+def weights_table(files: list[Path]) -> str:
+    if not files:
+        raise GunrackError("name the recordings to fit on: python -m gunrack.lab.fit.knn RECORDING...")
+    if not (targets := [waves for source in distinct_recordings(files) for waves in read_waves(*source)]):
+        raise GunrackError("no wave reaches a target in these recordings")
+    return "\n".join(["[guns.knn.weights]", *(f"{name} = {each:.2f}" for name, each in fit_weights(targets).items())])
+
+
 if __name__ == "__main__":
-    files = find_recordings(map(Path, sys.argv[1:]))
-    print("[guns.knn.weights]")
-    for name, weight in fit_weights([waves for file in files for waves in read_waves(file)]).items():
-        print(f"{name} = {weight:.2f}")
+    try:
+        print(weights_table([Path(word) for word in sys.argv[1:]]))
+    except GunrackError as error:
+        sys.exit(f"error: {error}")

@@ -21,7 +21,7 @@ def battle(tmp_path):
 
 
 def test_a_tape_shows_a_gun_exactly_what_a_rack_does(battle):
-    trace = read_traces(battle)[0]
+    trace = read_traces(Recording(battle))[0]
     taped = Ace(AceSettings(), trace.game(generator(0, "ace")))
     replay = Replay(Recording(battle), GunnerySettings(rack=RackSettings(guns=("ace",), virtual=False)), targets=[1])
     live, ticks = replay.racks[1].guns[0], (step for step in replay if step.aimed)
@@ -34,7 +34,7 @@ def test_the_stack_that_is_fitted_is_the_one_that_runs(battle):
     pytest.importorskip("jax")
     from gunrack.lab.fit.ace_stack import stack_logits
 
-    trace = read_traces(battle)[0]
+    trace = read_traces(Recording(battle))[0]
     gun = Ace(AceSettings(), trace.game())
     for _, scene in trace.play(gun):
         slot = int(scene.slot)
@@ -48,7 +48,7 @@ def test_a_short_fit_gives_a_model_whose_prior_has_learned_its_battle(battle, tm
     from gunrack.lab.fit.ace import fit_model
     from gunrack.lab.fit.network import forward
 
-    traces = read_traces(battle)
+    traces = read_traces(Recording(battle))
     ACE.save(fit_model(traces, effort=0.02), tmp_path / "fitted.npz")
     model = ACE.load(tmp_path / "fitted.npz")
     samples = prepare(traces[0], model, np.random.default_rng(1)).virtual
