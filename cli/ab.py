@@ -19,7 +19,7 @@ def ab(
     a: Annotated[str, typer.Argument(metavar="A", help=BOT_HELP)],
     b: Annotated[str, typer.Argument(metavar="B", help="The challenger, also a BOT.")],
     against: shared.AgainstOption = None,
-    game: shared.GameOption = "1v1",
+    game: shared.GameOption = None,
     size: shared.SizeOption = None,
     battles: Annotated[int, typer.Option(min=1, help="The most battles of each arm against each opponent.")] = 30,
     rounds: shared.RoundsOption = 10,
@@ -46,8 +46,7 @@ def ab(
 ) -> None:
     """Is B better than A? Plays paired live battles until it can tell."""
     from ..arena.battle import choose_server
-    from ..arena.formats import find_format, parse_size
-    from ..lab.ab.arms import default_metric, differing_sections, find_arms
+    from ..lab.ab.arms import default_metric, find_arms
     from ..lab.ab.paired import PairedResults
     from ..lab.runner.experiment import Experiment, Options
     from ..lab.runner.panels import find_opponents
@@ -56,7 +55,7 @@ def ab(
 
     shared.check_numbers(settle=settle, turn_timeout=turn_timeout)
     shared.check_files(results, resume, html, record)
-    venue, format_ = choose_server(server, server_jar, controller_secret, bot_secret), find_format(game)
+    venue, format_ = choose_server(server, server_jar, controller_secret, bot_secret), shared.format_of(game)
     if a == b and set_both and not (set_a or set_b or reseed):
         note("A and B are the same BOT, so --set changes B alone")
         set_both, set_b = None, set_both
@@ -66,13 +65,12 @@ def ab(
         command="ab",
         contenders=list(arms),
         opponents=list(opponents),
-        game=format_.name,
-        size=parse_size(size) if size else format_.size,
+        **shared.format_fields(game, size, (arms | opponents).values()),
         rounds=rounds,
         seed=seed,
         reseed=reseed,
     )
-    chosen = metric.value if metric else default_metric(differing_sections(*arms.values()), format_)
+    chosen = metric.value if metric else default_metric(list(arms.values()), format_)
     options = Options(battles=battles, metric=chosen, early_stop=early_stop, settle=settle)
     runner = Runner(experiment, arms | opponents, venue, turn_timeout, record)
     with open_workers(venue, workers, cluster) as pool:

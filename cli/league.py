@@ -16,7 +16,7 @@ def league(
     against: Annotated[
         list[str] | None, typer.Option(metavar="BOT,...", help=f"Each BOT meets these alone: {shared.PANEL_HELP}")
     ] = None,
-    game: shared.GameOption = "1v1",
+    game: shared.GameOption = None,
     size: shared.SizeOption = None,
     battles: Annotated[int, typer.Option(min=1, help="How often each pairing is fought.")] = 6,
     rounds: Annotated[
@@ -40,7 +40,6 @@ def league(
 ) -> None:
     """Rank bots as the official Rumble does: all against all, or each against a panel."""
     from ..arena.battle import choose_server
-    from ..arena.formats import find_format, parse_size
     from ..lab.ab.arms import has_settings
     from ..lab.league.schedule import LeagueSchedule
     from ..lab.runner.experiment import Experiment, Options
@@ -50,9 +49,9 @@ def league(
 
     shared.check_numbers(turn_timeout=turn_timeout)
     shared.check_files(results, resume, html, record)
-    venue, format_ = choose_server(server, server_jar, controller_secret, bot_secret), find_format(game)
-    contenders = find_contenders(bots, overrides or [])
-    opponents = find_opponents(against, format_, taken=contenders) if against else {}
+    venue, format_ = choose_server(server, server_jar, controller_secret, bot_secret), shared.format_of(game)
+    contenders = find_contenders(bots, overrides or [], format_)
+    opponents = find_opponents(against, format_, contenders, by_name=True) if against else {}
     if len(contenders) < 2 and not opponents:
         raise GunrackError("a league needs two BOTs or more, or opponents: add --against sparring")
     if overrides and not any(map(has_settings, contenders.values())):
@@ -61,8 +60,7 @@ def league(
         command="league",
         contenders=list(contenders),
         opponents=list(opponents),
-        game=format_.name,
-        size=parse_size(size) if size else format_.size,
+        **shared.format_fields(game, size, (contenders | opponents).values()),
         rounds=rounds or format_.rounds,
         seed=seed,
     )

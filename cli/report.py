@@ -66,6 +66,7 @@ def show(stored: "Results", as_json: bool, html: Path | None) -> None:
 def print_findings(stored: "Results", found: "Report | League") -> None:
     from ..lab.ab import report as ab
     from ..lab.league import report as league
+    from ..lab.runner.words import counted
 
     if isinstance(found, ab.Report):
         if found.battles:
@@ -74,7 +75,8 @@ def print_findings(stored: "Results", found: "Report | League") -> None:
     else:
         if found.standings:
             print_table(
-                *league.ranking(found.standings), f"{found.game}, {stored.header.experiment.rounds} rounds a battle"
+                *league.ranking(found.standings),
+                f"{found.game}, {counted(stored.header.experiment.rounds, 'round')} a battle",
             )
         if 0 < len(found.standings) <= league.MOST_COLUMNS:
             print_table(*league.pairings(found), "APS in each pairing")

@@ -4,9 +4,10 @@ import math
 import os
 import shlex
 import subprocess
+from collections.abc import Iterable
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -15,6 +16,8 @@ from ..royale.files import check_output
 from .common import note, progress
 
 if TYPE_CHECKING:
+    from ..arena.formats import Format
+    from ..lab.roster import Bot
     from ..lab.runner.experiment import Options
     from ..lab.runner.results import Results
     from ..lab.runner.run import Runner, Schedule
@@ -36,7 +39,10 @@ AgainstOption = Annotated[
         metavar="BOT,...", help=f"Opponents: {PANEL_HELP} Default: linear,sitting-duck; in a melee, sparring."
     ),
 ]
-GameOption = Annotated[str, typer.Option("--game", metavar="1v1|melee|twinduel", help="The format of the battles.")]
+GameOption = Annotated[
+    str | None,
+    typer.Option(metavar="1v1|melee|twinduel", help="An official format. Default: duels of any two bots or teams."),
+]
 SizeOption = Annotated[str | None, typer.Option(metavar="WxH", help="The arena's size. Default: the format's.")]
 RoundsOption = Annotated[int, typer.Option(min=1, max=100_000, help="Rounds in a battle.")]
 MetricOption = Annotated[
@@ -62,6 +68,22 @@ def check_numbers(**options: float) -> None:
     for name, value in options.items():
         if math.isnan(value):
             raise GunrackError(f"--{name.replace('_', '-')} must be a number")
+
+
+def format_fields(game: str | None, size: str | None, bots: "Iterable[Bot]") -> dict[str, Any]:
+    """The `game` and `size` of an experiment. Only a format that was asked for is strict about the size of teams."""
+    from ..arena.formats import parse_size
+
+    format_ = format_of(game)
+    for bot in bots if game else ():
+        format_.entrant(bot)
+    return {"game": format_.name, "size": format_.size if size is None else parse_size(size)}
+
+
+def format_of(game: str | None) -> "Format":
+    from ..arena.formats import DUEL, find_format
+
+    return DUEL if game is None else find_format(game)
 
 
 def check_page(html: Path | None, results: Path | None) -> None:

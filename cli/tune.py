@@ -30,7 +30,7 @@ def tune(
     ] = None,
     target: Annotated[str | None, typer.Option(metavar="NAME", help="The tank to shoot at on the range.")] = None,
     against: shared.AgainstOption = None,
-    game: shared.GameOption = "1v1",
+    game: shared.GameOption = None,
     size: shared.SizeOption = None,
     rounds: shared.RoundsOption = 10,
     metric: shared.MetricOption = None,
@@ -41,7 +41,6 @@ def tune(
     as_json: JsonOption = False,
 ) -> None:
     """Search settings, confirm the winner live, and save it as a preset."""
-    from ..arena.formats import find_format, parse_size
     from ..config.loader import write_preset
     from ..lab.ab.arms import default_metric
     from ..lab.ab.metrics import METRICS
@@ -56,16 +55,16 @@ def tune(
     from ..lab.tune import BATCH, Search, assignments, live_judge, parse_space, range_judge
 
     _check_out(out)
-    format_, space = find_format(game), parse_space(vary)
-    search, opponents = Search(bot, overrides or [], space, seed), find_opponents(against, format_, taken=ARMS)
-    chosen = metric.value if metric else default_metric({key.partition(".")[0] for key in space}, format_)
+    format_ = shared.format_of(game)
+    search = Search(bot, overrides or [], parse_space(vary), seed)
+    opponents = find_opponents(against, format_, taken=ARMS)
+    chosen = metric.value if metric else default_metric([search.base, *search.extremes], format_)
     options = Options(battles=confirm, metric=chosen, early_stop=True)
     experiment = Experiment(
         command="ab",
         contenders=list(ARMS),
         opponents=list(opponents),
-        game=format_.name,
-        size=parse_size(size) if size else format_.size,
+        **shared.format_fields(game, size, opponents.values()),
         rounds=rounds,
         seed=f"confirmation {seed}",
     )

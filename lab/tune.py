@@ -66,9 +66,8 @@ class Search:
     def __init__(self, source: str, overrides: Sequence[str], space: dict[str, BaseDistribution], seed: int) -> None:
         self._source, self._overrides, self._space = source, overrides, space
         self.base = self.bot({})
-        for key, span in space.items():  # a wrong key or bound should not wait for the trial that meets it
-            for value in span.choices if isinstance(span, CategoricalDistribution) else (span.low, span.high):  # type: ignore[attr-defined]
-                self.bot({key: value})
+        self.extremes = [self.bot({key: value}) for key, span in space.items() for value in _ends(span)]
+        """Made now, since a wrong key or bound should not wait for the trial that meets it."""
         optuna.logging.set_verbosity(optuna.logging.ERROR)
         sampler = optuna.samplers.TPESampler(seed=seed % 2**32, n_startup_trials=2 * BATCH, constant_liar=True)
         self._study = optuna.create_study(direction="maximize", sampler=sampler)
@@ -96,6 +95,10 @@ class Search:
             return self.bot(values)
         except GunrackError:
             return None
+
+
+def _ends(span: Any) -> Sequence[Any]:
+    return span.choices if isinstance(span, CategoricalDistribution) else (span.low, span.high)
 
 
 def _rounded(value: Any) -> Any:

@@ -1,10 +1,11 @@
 """The two bots that an A/B compares, and the metric that suits them."""
 
-from collections.abc import Mapping, Sequence, Set
+from collections.abc import Mapping, Sequence
 from typing import Literal
 
 from ...arena.formats import DUEL, Format
 from ...arena.teams import members_of
+from ...bot.settings import BotSettings
 from ...royale.errors import GunrackError
 from ..roster import Bot, OurBot, find_bot
 
@@ -26,16 +27,17 @@ def has_settings(bot: Bot) -> bool:
     return any(isinstance(tank, OurBot) for tank in members_of(bot))
 
 
-def differing_sections(a: Bot, b: Bot) -> set[str]:
-    """The tables of the settings in which two bots of ours differ. Nothing is known of other bots."""
-    if isinstance(a, OurBot) and isinstance(b, OurBot):
-        return {key for key, value in a.settings if value != getattr(b.settings, key)}
-    return set()
-
-
-def default_metric(differing: Set[str], game: Format) -> Literal["share", "hit-rate"]:
+def default_metric(bots: Sequence[Bot], game: Format) -> Literal["share", "hit-rate"]:
     """Duellists that differ in their aim alone are judged by it, since against a weak opponent both win every point.
 
-    With any other difference a higher hit rate need not be better: weak or rare shots hit more often.
+    Otherwise a higher hit rate need not be better: weak or rare shots hit more often, and a shield fires at no tank.
     """
-    return "hit-rate" if game is DUEL and differing and differing <= AIM else "share"
+    settings = [bot.settings for bot in bots if isinstance(bot, OurBot) and not _may_shield(bot.settings)]
+    if game is not DUEL or len(settings) < len(bots):
+        return "share"
+    differing = {key for key, value in settings[0] for other in settings if value != getattr(other, key)}
+    return "hit-rate" if differing and differing <= AIM else "share"
+
+
+def _may_shield(settings: BotSettings) -> bool:
+    return settings.movement.kind == "surf" and settings.surf.shield and not settings.policy.own_aim

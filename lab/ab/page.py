@@ -54,7 +54,7 @@ def _add_findings(page: Page, found: Report, paired: PairedResults) -> None:
     page.chart(_convergence(paired))
     page.heading("By opponent")
     if bounded:
-        page.text("A bar is a 95% interval, in grey if it includes 0. Among many opponents, one may miss by chance.")
+        page.text("A bar is a 95% interval, and its dot is grey if it includes 0. Among many, one may miss by chance.")
     rows: list[Comparison] = [*found.opponents, found]
     page.chart(
         dots_with_intervals(

@@ -12,7 +12,7 @@ from pydantic import BaseModel
 from ..runner.experiment import MOST_VOIDS_IN_A_ROW, Scores
 from ..runner.results import Results
 from ..runner.summary import Summary, summarise
-from ..runner.words import short, void_notes
+from ..runner.words import counted, short, void_notes
 from .paired import ARMS, Pair, PairedResults
 from .sequential import FEWEST_SAMPLES, Estimate
 
@@ -146,6 +146,9 @@ def _notes(paired: PairedResults, opponents: list[OpponentReport]) -> list[str]:
         )
     if opponents and all(a == b for series in paired.panel.values() for a, b in series.pairs):
         notes.append("The arms scored the same in every battle: whatever differs between them never came into play.")
+    for side, arm in enumerate(ARMS if paired.metric.name == "hit-rate" else ()):
+        if idle := sum(pair[side][0].shots == 0 for series in paired.panel.values() for pair in series.pairs):
+            notes.append(f"{arm} shot at no tank in {counted(idle, 'battle')}, and its hit rate there counts as 0.")
     notes += void_notes(battle for series in paired.series.values() for _, battle in sorted(series.battles.items()))
     for name, series in paired.series.items():
         if series.given_up:
@@ -162,7 +165,7 @@ def conclusion(found: Report, results: Path | None = None) -> list[str]:
     span = f" (95% interval {_span(found)})" if found.battles >= FEWEST_SAMPLES else ""
     verdict = (
         f"{headline}: B minus A in {found.metric} is {found.difference:+.2f} points{span} "
-        f"after {found.battles} battle{'s' * (found.battles > 1)} of each arm against each opponent."
+        f"after {counted(found.battles, 'battle')} of each arm against each opponent."
     )
     if found.more_battles is None or results is None:
         return [verdict]

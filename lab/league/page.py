@@ -5,7 +5,7 @@ from typing import Any
 from ..pages import PALETTE, Page
 from ..runner.charts import dots_with_intervals, label_axis
 from ..runner.results import Results
-from ..runner.words import short, what_was_run
+from ..runner.words import counted, short, what_was_run
 from .report import conclusion, matrix, ranking, span
 from .standings import League
 
@@ -17,9 +17,7 @@ LOST, EVEN, WON = "rgba(249,115,22,0.6)", "rgba(125,140,163,0.08)", "rgba(59,130
 def league_page(results: Results, found: League) -> Page:
     experiment = results.header.experiment
     meeting = "each against a panel" if experiment.opponents else "all against all"
-    page = Page(
-        "League", f"{experiment.game}, {meeting}: {found.battles} scored battles of {experiment.rounds} rounds."
-    )
+    page = Page("League", f"{experiment.game}, {meeting}: {counted(found.battles, 'scored battle')}.")
     for line in conclusion(found):
         page.text(line)
     for note in ["The run was interrupted."] * results.end.interrupted + found.notes:

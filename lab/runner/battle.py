@@ -102,6 +102,7 @@ def scores_of(result: MatchResult) -> list[Scores]:
             hit_rate=player.hit_rate,
             hits_taken=100 * min(player.hits_taken, hits - player.hits) / max(shots - player.shots, 1),
             score=player.score,
+            shots=player.shots,
             last_standing=100 * player.rounds_last_standing / result.rounds,
         )
         for player in result.players

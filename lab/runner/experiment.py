@@ -15,7 +15,7 @@ BAD_BATTLE_POINTS = 20.0
 
 
 class Scores(BaseModel):
-    """Of one bot or team in one battle. All but `score` are in percent."""
+    """Of one bot or team in one battle. All but `score` and `shots` are in percent."""
 
     model_config = ConfigDict(allow_inf_nan=False)
 
@@ -30,6 +30,8 @@ class Scores(BaseModel):
     score: float | None = None
     last_standing: float | None = None
     """Of the rounds: those that it survived and no enemy did. Results of format 1 have neither this nor `score`."""
+    shots: float | None = None
+    """At tanks. With none, `hit_rate` is 0."""
 
 
 class Battle(BaseModel):

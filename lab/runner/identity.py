@@ -81,7 +81,8 @@ def _program_files(bot: OutsideBot) -> list[Path]:
     # A word may be a class path, such as lib/*:other.jar.
     patterns = (glob.escape(part).replace("[*]", "*") for word in words for part in {word, *word.split(os.pathsep)})
     named = [folder / found for pattern in patterns if pattern for found in glob.glob(pattern, root_dir=folder)]  # noqa: PTH207
-    paths = [*own, *(path for path in named if path.is_file())]
+    # A folder in a user's command may be anything. In one of ours it holds a robot's classes.
+    paths = [*own, *(path for path in named if path.is_file() or not isinstance(bot.command, str))]
     return sorted({path.absolute() for path in paths if not NOT_READ.fullmatch(path.name)})
 
 

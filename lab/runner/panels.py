@@ -1,15 +1,16 @@
 """What a list of BOTs stands for: bots, folders of bots, named panels of sparring bots, and TOML lists of bots."""
 
+import logging
 import os
 import re
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from pydantic import Field
 
 from ...arena.formats import DUEL, MELEE, Format
-from ...arena.teams import each_member
+from ...arena.teams import Team, each_member
 from ...bot.presets import ONLY
 from ...config.loader import Layer, Table, is_toml_file, read_toml, validate
 from ...config.settings import Settings
@@ -17,6 +18,8 @@ from ...royale.errors import GunrackError
 from ...royale.names import distinct_names
 from ...sparring.catalog import SPARRING
 from ..roster import COMMAND, TEAM, Bot, OutsideBot, SingleBot, bots_in, find_bot
+
+log = logging.getLogger(__name__)
 
 DEFAULT_OPPONENTS = ("linear", "sitting-duck")
 PANELS = {
@@ -31,8 +34,10 @@ class PanelFile(Settings):
     bots: tuple[str, ...] | dict[str, str] = Field(min_length=1, description="BOTs, or a table of them by label")
 
 
-def find_opponents(lists: Sequence[str] | None, game: Format = DUEL, taken: Collection[str] = ()) -> dict[str, Bot]:
-    """By label, none of which is among `taken`.
+def find_opponents(
+    lists: Sequence[str] | None, game: Format = DUEL, taken: Collection[str] = (), by_name: bool = False
+) -> dict[str, Bot]:
+    """By label, none of which is among `taken`. With `by_name`, a bot's folder or jar goes by its name, not its path.
 
     Each of `lists` is comma-separated, and a command in it runs on to the next `cmd:`.
     """
@@ -40,15 +45,15 @@ def find_opponents(lists: Sequence[str] | None, game: Format = DUEL, taken: Coll
     for text in lists or (["sparring"] if game is MELEE else DEFAULT_OPPONENTS):
         words, *commands = re.split(rf"(?:^|,)\s*(?={COMMAND})", text, flags=re.IGNORECASE)
         for word in filter(None, map(str.strip, (*words.split(","), *commands))):
-            found += [labelled for labelled in _expand(word, ()) if labelled not in found]
+            found += [labelled for labelled in _Finder(game, by_name).expand(word) if labelled not in found]
     if not found:
         raise GunrackError("--against names no opponent")
     return _told_apart(found, taken)
 
 
-def find_contenders(texts: Sequence[str], overrides: Sequence[str]) -> dict[str, Bot]:
+def find_contenders(texts: Sequence[str], overrides: Sequence[str] = (), game: Format = DUEL) -> dict[str, Bot]:
     """By label. A BOT that is given twice enters twice."""
-    return _told_apart([labelled for text in texts for labelled in _expand(text, overrides)], ())
+    return _told_apart([labelled for text in texts for labelled in _Finder(game, True, overrides).expand(text)], ())
 
 
 def _told_apart(found: list[tuple[str, Bot]], taken: Collection[str]) -> dict[str, Bot]:
@@ -56,25 +61,43 @@ def _told_apart(found: list[tuple[str, Bot]], taken: Collection[str]) -> dict[st
     return {label: bot for label, (_, bot) in zip(labels, found, strict=True)}
 
 
-def _expand(word: str, overrides: Sequence[str]) -> Iterator[tuple[str, Bot]]:
-    if word.lower() in PANELS:
-        yield from ((name, find_bot(name)) for name in PANELS[word.lower()])
-    elif is_toml_file(word) and not _has_prefix(word) and _is_panel(table := read_toml(Path(word)), word):
-        bots = validate(PanelFile, [Layer(word, Path(), table)]).bots
-        try:
-            for label, text in bots.items() if isinstance(bots, dict) else zip(bots, bots, strict=True):
-                yield from _listed(label, text, Path(word).resolve().parent, overrides)
-        except GunrackError as error:
-            raise GunrackError(f"{word}: {error}") from None
-    else:
-        yield from _labelled(word.lower() if word.lower() in SPARRING else word, word, overrides)
+@dataclass
+class _Finder:
+    game: Format
+    by_name: bool
+    overrides: Sequence[str] = ()
 
+    def expand(self, word: str) -> Iterator[tuple[str, Bot]]:
+        if word.lower() in PANELS:
+            yield from ((name, find_bot(name)) for name in PANELS[word.lower()])
+        elif is_toml_file(word) and not _has_prefix(word) and _is_panel(table := read_toml(Path(word)), word):
+            bots = validate(PanelFile, [Layer(word, Path(), table)]).bots
+            try:
+                for label, text in bots.items() if isinstance(bots, dict) else ((None, text) for text in bots):
+                    yield from self._bots(text, label, Path(word).resolve().parent)
+            except GunrackError as error:
+                raise GunrackError(f"{word}: {error}") from None
+        else:
+            yield from self._bots(word.lower() if word.lower() in SPARRING else word)
 
-def _labelled(label: str, text: str, overrides: Sequence[str]) -> Iterator[tuple[str, Bot]]:
-    """The bots of a folder go by their own names."""
-    for each in bots_in(text):
-        bot = find_bot(each, overrides, PANELS)
-        yield label if each == text else bot.name, bot
+    def _bots(self, text: str, label: str | None = None, panel: Path | None = None) -> Iterator[tuple[str, Bot]]:
+        """Files and folders are looked for in a panel's folder, and commands run there."""
+
+        def placed(tank: SingleBot) -> SingleBot:
+            return replace(tank, folder=tank.folder or panel) if isinstance(tank, OutsideBot) else tank
+
+        whole = _beside(text, panel) if panel else text
+        for each in bots_in(whole):
+            bot = each_member(find_bot(each, self.overrides, PANELS), placed)
+            if each == whole:
+                is_path = isinstance(bot, OutsideBot | Team) and not _has_prefix(text)
+                yield label or (bot.name if is_path and self.by_name else text), bot
+            elif isinstance(bot, Team) and len(bot.members) != self.game.team_size:
+                log.info(
+                    "%s is left out: it is a team of %d, and the game is %s", each, len(bot.members), self.game.name
+                )
+            else:
+                yield bot.name, bot
 
 
 def _has_prefix(word: str) -> bool:
@@ -86,16 +109,6 @@ def _is_panel(table: Table, file: str) -> bool:
     if not table.keys() - {"format"}:
         raise GunrackError(f'{file}: is empty; a panel says bots = ["surfer", ...], and a preset extends = "default"')
     return "bots" in map(str.lower, table)
-
-
-def _listed(label: str, text: str, folder: Path, overrides: Sequence[str]) -> Iterator[tuple[str, Bot]]:
-    """Files and folders are looked for beside the panel, and commands run there."""
-
-    def runs_there(tank: SingleBot) -> SingleBot:
-        return replace(tank, folder=tank.folder or folder) if isinstance(tank, OutsideBot) else tank
-
-    for name, bot in _labelled(label, _beside(text, folder), overrides):
-        yield name, each_member(bot, runs_there)
 
 
 def _beside(text: str, folder: Path) -> str:

@@ -145,7 +145,9 @@ def _fault(battle: Battle, header: Header) -> str | None:
         return "these bots do not meet in this experiment"
     if not battle.scores:
         return None if battle.void else "a battle needs either scores or the reason why it is void"
-    whole = len(battle.scores) == len(battle.bots) and all(None not in dict(one).values() for one in battle.scores)
+    whole = len(battle.scores) == len(battle.bots) and all(
+        None not in (one.score, one.last_standing) for one in battle.scores
+    )
     return None if whole or header.format == 1 else "a battle needs all the scores of each bot"
 
 

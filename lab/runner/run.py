@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Protocol
 
+from ...arena.formats import MELEE
 from ...arena.setup import check_game
-from ...arena.teams import each_member, members_of
+from ...arena.teams import Team, each_member, members_of
 from ...royale.errors import GunrackError
 from ...royale.files import replacing
 from ...royale.recorder import recording_path
@@ -54,7 +55,10 @@ class Runner:
     ) -> None:
         """`bots` has one for each label of `experiment`. With `record`, each battle is kept in that folder."""
         self.experiment, self._server, self._record = experiment, server, record
-        self.bots = {label: each_member(experiment.format.entrant(bot), _lean) for label, bot in bots.items()}
+        fielded = {
+            label: bot if isinstance(bot, Team) else experiment.format.entrant(bot) for label, bot in bots.items()
+        }
+        self.bots = {label: each_member(bot, _lean) for label, bot in fielded.items()}
         self.setup = experiment.format.setup(
             experiment.size,
             number_of_rounds=experiment.rounds,
@@ -63,8 +67,9 @@ class Runner:
         )
         lineups = [(experiment.contenders[0], *opponents) for opponents in experiment.lineups().values()]
         first = next(iter(lineups), experiment.contenders[: experiment.format.entrants])
-        entrants = experiment.format.lineup([self.bots[label] for label in first])
-        check_game(self.setup, sum(len(members_of(entrant)) for entrant in entrants))
+        if experiment.format is MELEE:
+            MELEE.lineup([self.bots[label] for label in first])
+        check_game(self.setup, sum(len(members_of(self.bots[label])) for label in first))
 
     def identity(self) -> Experiment:
         """The experiment, with the code, settings and files as they are now."""

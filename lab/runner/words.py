@@ -14,6 +14,10 @@ def short(name: str, longest: int = LONGEST_NAME) -> str:
     return name if len(name) <= longest else "..." + name[3 - longest :]
 
 
+def counted(number: int, thing: str) -> str:
+    return f"{number:,} {thing}{'s' * (number != 1)}"
+
+
 def who(battle: Battle) -> str:
     return " against ".join(battle.bots) if len(battle.bots) == 2 else f"the melee of {', '.join(battle.bots)}"
 

@@ -97,10 +97,17 @@ def test_resuming_names_what_has_changed(inline, monkeypatch):
         (["only:head-on", "only:linear", "--set-b=orbit.distance=200"], "share"),
         (["only:head-on", "only:linear", "--game=twinduel"], "share"),
         (["only:head-on", "rammer"], "share"),
+        (["only:head-on", "only:linear", "--set=movement.kind=surf"], "hit-rate"),
+        (["only:head-on", "only:linear", "--set=movement.kind=surf", "--set=policy.own_aim=false"], "share"),
     ],
 )
 def test_arms_that_differ_in_their_aim_alone_are_judged_by_hit_rate(inline, arguments, metric):
-    assert ab(*arguments, "--battles=1", *QUICK)["metric"] == metric
+    assert ab(*QUICK, *arguments, "--battles=1")["metric"] == metric
+
+
+def test_the_simplest_question_gets_its_answer_from_the_default_opponents_and_metric(inline):
+    found = ab("only:head-on", "only:linear", "--rounds=1")
+    assert (found["verdict"], [one["name"] for one in found["opponents"]]) == ("B", ["linear", "sitting-duck"])
 
 
 def test_set_changes_b_alone_when_the_arms_are_the_same_bot(inline):
@@ -142,7 +149,7 @@ def test_the_stored_command_has_what_was_typed_but_no_secret(inline):
         (["--record=gun.py"], "not a folder"),
         (["--game=chess"], "choose from 1v1, melee, twinduel"),
         (["--game=melee", "--against=linear"], "at least 3"),
-        (["--against=team:linear+linear"], "takes single bots"),
+        (["--against=team:linear+linear", "--game=1v1"], "takes single bots"),
         (["--size=20x20"], "arena width must be"),
     ],
 )

@@ -36,6 +36,14 @@ def test_a_league_ranks_the_bot_that_never_fires_last_and_report_prints_the_same
     assert json.loads(gunrack("report", found["results"], "--json")) == found
 
 
+def test_without_a_format_a_team_may_meet_a_lone_bot():
+    found = league("team:linear+linear+rammer", "sitting-duck")
+    assert [(one["name"], one["survival"]) for one in found["standings"]] == [
+        ("team:linear+linear+rammer", 100),
+        ("sitting-duck", 0),
+    ]
+
+
 def test_report_prints_the_leagues_own_text():
     text = gunrack("league", "linear", "circler", "--against=rammer", "--rounds=1", "--results=r.jsonl")
     assert "APS in each pairing" in text

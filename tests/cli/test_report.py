@@ -96,6 +96,8 @@ def test_a_leagues_page_has_the_ranking_the_matrix_and_the_worst_opponents_on_a_
         cells = [cell for cell in page.locator(".heatmap-label text").all_text_contents() if cell]
         assert (len(cells), min(cells), max(cells)) == (8 * 7, "15.0", "85.0")
         assert page.locator("img, a").count() == 0
+        ink = "text => getComputedStyle(text).fill"
+        assert page.locator(".heatmap-label text").last.evaluate(ink) == page.locator(".ytick text").last.evaluate(ink)
         scroller = page.locator(".chart").last.locator("..")
         for _ in range(5):
             if not scroller.evaluate("box => box === document.activeElement"):

@@ -1,7 +1,7 @@
 import pytest
 from ab_support import USER_GUN
 
-from gunrack.arena.formats import MELEE
+from gunrack.arena.formats import MELEE, TWIN_DUEL
 from gunrack.lab.roster import OurBot
 from gunrack.lab.runner.panels import find_contenders, find_opponents
 from gunrack.royale.errors import GunrackError
@@ -49,12 +49,17 @@ def test_a_melees_default_opponents_are_the_nine_sparring_bots():
     assert len(find_opponents(None, MELEE)) == 9
 
 
-def test_a_folder_of_bots_stands_for_all_of_them_and_namesakes_are_numbered(tmp_path):
+def test_a_folder_of_bots_stands_for_those_that_fit_the_format_and_namesakes_are_numbered(tmp_path):
     for name in ("Walls", "A"):
         (tmp_path / name).mkdir()
         (tmp_path / name / f"{name}.py").touch()
         (tmp_path / name / f"{name}.json").write_text(f'{{"name": "{name}", "version": "1", "authors": ["x"]}}')
-    assert list(find_contenders([str(tmp_path), "linear", "Linear"], [])) == ["A", "Walls", "linear", "linear (2)"]
+    (tmp_path / "Twins").mkdir()
+    (tmp_path / "Twins" / "Twins.json").write_text(
+        '{"name": "Twins", "version": "1", "authors": ["x"], "teamMembers": ["A", "A"]}'
+    )
+    assert list(find_contenders([str(tmp_path), str(tmp_path / "Walls")])) == ["A", "Walls", "Walls (2)"]
+    assert list(find_contenders([str(tmp_path)], game=TWIN_DUEL)) == ["A", "Twins", "Walls"]
     assert list(find_opponents([str(tmp_path)], taken=["A", "B"])) == ["A (2)", "Walls"]
 
 
