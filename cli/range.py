@@ -13,12 +13,13 @@ from .replaying import (
     GunsOption,
     ReplaySeedOption,
     TargetOption,
+    TracebackOption,
     WorkersOption,
     check_page,
     describe_run,
-    fail_if_benched,
     parse_arena,
     parse_guns,
+    showing_tracebacks,
 )
 
 
@@ -40,15 +41,17 @@ def range_(
     arena: ArenaOption = None,
     seed: ReplaySeedOption = None,
     workers: WorkersOption = None,
+    traceback: TracebackOption = False,
     as_json: JsonOption = False,
 ) -> None:
     """Every gun's virtual hit rate on recordings."""
     from ..lab.pool import usable_cores
-    from ..lab.range.jobs import plan
+    from ..lab.range.jobs import fail_if_benched, joined, plan
     from ..lab.range.scores import find_baseline, report, shoot
 
     check_page(html, files)
-    jobs = plan(files, target, parse_guns(guns), overrides or (), parse_arena(arena), seed, from_round)
+    with showing_tracebacks(traceback):
+        jobs = plan(files, target, parse_guns(guns), overrides or (), parse_arena(arena), seed, from_round)
     baseline = baseline and find_baseline(jobs, baseline)
     with progress("replaying", len(jobs)) as update:
         finished = shoot(jobs, workers or usable_cores(), update, rows)
@@ -65,7 +68,8 @@ def range_(
         run = describe_run(["range", *files], jobs, target, guns, overrides, from_round, arena, seed)
         range_page(finished, run, baseline).write(html)
         note(f"wrote {html}")
-    fail_if_benched({name: gun["benched"] for name, gun in document["guns"].items()})
+    with showing_tracebacks(traceback):
+        fail_if_benched(joined(result.benched for result in finished.outcomes), "gun ")
     if from_round > 1 and not document["ranking"]:
         raise GunrackError(f"--from-round {from_round}: these recordings have no samples from that round on")
 

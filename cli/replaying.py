@@ -1,7 +1,9 @@
 """The options of the commands that replay recordings."""
 
+import contextlib
 import shlex
-from collections.abc import Iterable, Mapping, Sequence
+import traceback
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -9,6 +11,7 @@ import typer
 
 from ..royale.errors import GunrackError
 from ..royale.files import check_output
+from .common import note
 
 if TYPE_CHECKING:
     from ..lab.range.jobs import Job
@@ -30,6 +33,9 @@ ReplaySeedOption = Annotated[
 FromRoundOption = Annotated[
     int, typer.Option("--from-round", min=1, help="Judge from this round on. Guns still learn from earlier ones.")
 ]
+TracebackOption = Annotated[
+    bool, typer.Option("--traceback", help="Show the whole traceback of a gun or plug-in that raises.")
+]
 WorkersOption = Annotated[int | None, typer.Option("--workers", min=1, help="Processes. Default: one for each core.")]
 
 
@@ -41,9 +47,16 @@ def check_page(html: Path | None, inputs: Iterable[Path]) -> None:
             raise GunrackError(f"--html {html}: would overwrite the recording; name another file")
 
 
-def fail_if_benched(causes: Mapping[str, str | None]) -> None:
-    if failures := [f'gun "{gun}" failed with {cause}' for gun, cause in causes.items() if cause]:
-        raise GunrackError("; ".join(failures))
+@contextlib.contextmanager
+def showing_tracebacks(wanted: bool) -> Iterator[None]:
+    """Before the one-line error of a gun or plug-in that failed, or that cannot be loaded."""
+    try:
+        yield
+    except GunrackError as error:
+        loading = traceback.format_exception(error.__cause__) if error.__cause__ else []
+        for line in "".join(getattr(error, "__notes__", loading)).splitlines() if wanted else ():
+            note(line)
+        raise
 
 
 def command_line(words: Sequence[object], options: Mapping[str, str | list[str] | None]) -> str:

@@ -13,11 +13,13 @@ from .replaying import (
     GunsOption,
     ReplaySeedOption,
     TargetOption,
+    TracebackOption,
     WorkersOption,
     check_page,
     describe_run,
     parse_arena,
     parse_guns,
+    showing_tracebacks,
 )
 
 LISTS = ("--train", "--test")
@@ -52,6 +54,7 @@ def study(
     arena: ArenaOption = None,
     seed: ReplaySeedOption = None,
     workers: WorkersOption = None,
+    traceback: TracebackOption = False,
     as_json: JsonOption = False,
 ) -> None:
     """Is a gun's confidence faithful? Does a vote beat the best gun?"""
@@ -61,12 +64,13 @@ def study(
     from ..lab.study.run import run_study
 
     check_page(html, [*train, *test])
-    train_jobs, test_jobs = (
-        plan(paths, target, parse_guns(guns), overrides or (), parse_arena(arena), seed, from_round)
-        for paths in (train, test)
-    )
-    with progress("replaying", len(train_jobs) + len(test_jobs)) as update:
-        document = run_study(train_jobs, test_jobs, workers or usable_cores(), update, seed or 0)
+    with showing_tracebacks(traceback):
+        train_jobs, test_jobs = (
+            plan(paths, target, parse_guns(guns), overrides or (), parse_arena(arena), seed, from_round)
+            for paths in (train, test)
+        )
+        with progress("replaying", len(train_jobs) + len(test_jobs)) as update:
+            document = run_study(train_jobs, test_jobs, workers or usable_cores(), update, seed or 0)
     for line in document["notes"]:
         note(f"note: {line}")
     if as_json:

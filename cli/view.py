@@ -6,8 +6,17 @@ from typing import Annotated
 import typer
 
 from ..royale.errors import GunrackError
-from .common import note, printable, progress
-from .replaying import ArenaOption, GunsOption, check_page, command_line, fail_if_benched, parse_arena, parse_guns
+from .common import SetOption, note, printable, progress
+from .replaying import (
+    ArenaOption,
+    GunsOption,
+    TracebackOption,
+    check_page,
+    command_line,
+    parse_arena,
+    parse_guns,
+    showing_tracebacks,
+)
 
 
 def view(
@@ -16,13 +25,16 @@ def view(
         Path | None, typer.Option("--html", metavar="OUT", help="Save the page there, and open no browser.")
     ] = None,
     guns: GunsOption = None,
+    overrides: SetOption = None,
     arena: ArenaOption = None,
+    traceback: TracebackOption = False,
 ) -> None:
     """Watch a recording in the browser, and see why each bullet hit or missed."""
     import tempfile
     import webbrowser
 
     from ..lab.pool import usable_cores
+    from ..lab.range.jobs import fail_if_benched
     from ..lab.view.page import Viewing
     from ..royale.reader import Recording
 
@@ -30,15 +42,17 @@ def view(
     if file.is_dir():
         raise GunrackError(f"{file}: is a folder; name one recording in it")
     recording = Recording(file, parse_arena(arena))
-    viewing = Viewing(recording, parse_guns(guns), parse_arena(arena))
-    command = command_line(["view", file], {"--guns": guns, "--arena": arena})
-    with progress("reading rounds", recording.setup.number_of_rounds) as update:
-        page = viewing.page({"command": command}, usable_cores(), lambda rounds: update(rounds / len(viewing.tasks)))
-    for line in recording.notes:
+    with showing_tracebacks(traceback):
+        viewing = Viewing(recording, parse_guns(guns), overrides or (), parse_arena(arena))
+    command = command_line(["view", file], {"--guns": guns, "--set": overrides, "--arena": arena})
+    with progress("replaying", recording.setup.number_of_rounds * len(viewing.tasks)) as update:
+        page = viewing.page({"command": command}, usable_cores(), update)
+    for line in (*recording.notes, *viewing.warnings):
         note(f"note: {line}")
     path = html or Path(tempfile.mkdtemp(prefix="gunrack-view-")) / "battle.html"  # the browser reads it after we end
     page.write(path)
     print(printable(str(path)))
     if not html and not webbrowser.open(path.as_uri()):
         note("found no browser to start; open that file in one")
-    fail_if_benched(viewing.benched)
+    with showing_tracebacks(traceback):
+        fail_if_benched(viewing.benched)

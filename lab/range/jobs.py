@@ -5,13 +5,14 @@ import itertools
 import logging
 import sys
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 from ...guns.rack import Rack
 from ...guns.settings import GunnerySettings
+from ...royale.errors import GunrackError
 from ...royale.reader import Recording
 from ...world.plugin import Bench
 from ..pool import Progress, run_all
@@ -71,7 +72,7 @@ class TargetResult(Generic[Kept]):
     powers: tuple[float, ...]
     ticks: int
     trace_misses: int
-    benched: dict[str, str]
+    benched: Bench
     kept: Kept
 
 
@@ -205,6 +206,23 @@ class _Task(Generic[Kept]):
             for target, (_, sampler, outcome) in sorted(lanes.items())
             if sampler.count or target not in repeated
         ]
+
+
+def joined(benches: Iterable[Bench]) -> Bench:
+    bench = Bench()
+    for each in benches:
+        bench |= each
+        bench.tracebacks |= each.tracebacks
+    return bench
+
+
+def fail_if_benched(bench: Bench, where: str = "") -> None:
+    """The error carries each traceback as a note."""
+    if bench:
+        causes = "; ".join(f'"{name}" failed with {cause}' for name, cause in bench.items())
+        error = GunrackError(where + causes + " (--traceback shows all)" * bool(bench.tracebacks))
+        error.__notes__ = list(bench.tracebacks.values())
+        raise error
 
 
 class _Discard(Keeper):

@@ -14,7 +14,7 @@ from ...royale.errors import GunrackError
 from ...world.records import Floats
 from ..pool import Progress
 from .clusters import Estimate, hit_rate, mean, points, sign
-from .jobs import Finished, Job, TargetResult, run
+from .jobs import Finished, Job, TargetResult, joined, run
 from .rows import folder_for_parts, join_parts
 from .scorer import ALL, ERRORS, FIRING, SLIPS, SPLITS, Cell, Scorer
 
@@ -84,7 +84,7 @@ class Scores:
     def __init__(self, results: Sequence[TargetResult[Scorer]]) -> None:
         self.results = results
         self.guns = list(dict.fromkeys(gun for result in results for gun in result.guns))
-        self.benched = {gun: cause for result in results for gun, cause in result.benched.items()}
+        self.benched = joined(result.benched for result in results)
         self.rounds = sorted({(result.game, number) for result in results for number in result.kept.by_round})
         self._cells = list(dict.fromkeys(cell for result in results for cell in result.kept.cells))
         rows = {key: row for row, key in enumerate(self.rounds)}

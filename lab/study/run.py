@@ -15,7 +15,7 @@ from ...royale.reader import Recording
 from ...royale.seeds import generator
 from ..pool import Progress
 from ..range.games import game_numbers
-from ..range.jobs import Finished, Job, Keeper, run
+from ..range.jobs import Finished, Job, Keeper, fail_if_benched, run
 from ..range.replay import Step
 from ..range.samples import Distributions, Samples
 from .analysis import analyse, calibrate
@@ -71,8 +71,8 @@ class _Gatherer(Keeper):
         self._arms, self._path, self._rng, self._round = composites, path, generator(seed, "distributions"), 0
 
     def see(self, step: Step, rack: Rack) -> None:
-        for gun, cause in rack.benched.items():
-            raise GunrackError(f'{self._path}: gun "{gun}" failed with {cause}; mend it, or leave it out of --guns')
+        if rack.benched:
+            fail_if_benched(rack.benched, f"{self._path}: a study needs every gun to work, but gun ")
         if step.tick.round_number != self._round:
             self._measure_clauses(rack)
             self._round = step.tick.round_number

@@ -17,13 +17,12 @@ from ...royale.reader import Recording
 from ...royale.rules import bullet_speed
 from ..pool import Progress
 from ..range.games import skim_ticks
-from ..range.jobs import guns_kept_quiet
+from ..range.jobs import guns_kept_quiet, joined
 from ..range.replay import Replay, Step
 from ..range.scorer import WIDEST_FACTOR
 from .frames import three_digits
-from .layers import Layer
+from .layers import AIMED_TURNS_BEFORE_SEEN, Layer
 
-AIMED_TURNS_BEFORE_SEEN = 2
 TURNS_PER_RATE = 16
 """Hit rates move slowly, so they are kept only this often."""
 USUAL_POWER = 2.0
@@ -53,8 +52,7 @@ def aims_layer(
             layer.add(number, content)
             progress(1)
     layer.summary = {"history": history}
-    benched = {gun: cause for rack in replay.racks.values() for gun, cause in rack.benched.items()}
-    layer.summary["benched"] = benched
+    layer.benched = joined(rack.benched for rack in replay.racks.values())
     return layer
 
 
@@ -110,8 +108,13 @@ def _aims_at(rack: Rack, power: float) -> list[tuple[float, float] | None]:
     for index, gun in rack.guns.items():
         rows = rack.aims[index, [np.abs(rack.powers - power).argmin()]]
         rows["power"], rows["bullet_speed"] = power, bullet_speed(power)
-        gun.aim(rack.scene, Aims(rows, np.zeros((1, 0), np.float32)))
-        found[index] = float(rows["angle"][0]), float(rows["confidence"][0])
+        random_state = gun.game.rng.bit_generator.state
+        try:
+            gun.aim(rack.scene, Aims(rows, np.zeros((1, 0), np.float32)))
+            found[index] = float(rows["angle"][0]), float(rows["confidence"][0])
+        except Exception as error:
+            rack.benched.add("gun", rack.names[index], error)
+        gun.game.rng.bit_generator.state = random_state
     return found
 
 

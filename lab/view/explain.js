@@ -45,12 +45,13 @@ function expectationOf({bullet, wave, sight, hitting}) {
   const step = (last - first) / (danger.length - 1), peak = first + step * danger.indexOf(Math.max(...danger));
   const odds = dangerAt(wave, bullet.direction) / (total / danger.length);
   const lines = [`${nameOf(game.me)} most expected it at ${signed(relative(peak - sight))}°. It rated the true angle ${odds.toFixed(odds < 0.1 ? 2 : 1)} times as likely as the average one.`];
-  if (hitting) {
+  if (view.round.movement.turns[wave.turn][2] === "shielding") lines.push("It stood still behind its shield.");
+  else if (hitting) {
     const parts = 20, width = hitting[1] - hitting[0], angles = Array.from({length: parts}, (_, at) => sight + hitting[0] + ((at + 0.5) * width) / parts);
     const open = angles.filter((angle) => !wave.shadows.some(([from, to]) => relative(angle - from) >= 0 && relative(to - angle) >= 0));
     const share = (open.reduce((sum, angle) => sum + dangerAt(wave, angle), 0) * width) / parts / (total * Math.abs(step));
     const percent = (value) => `${Math.min(100, 100 * value).toFixed(1)}%`;
-    lines.push(`It gave the place that it drove to a ${percent(share)} chance of being hit; with every angle equally likely that is ${percent(width / Math.abs(last - first))}.`);
+    lines.push(`It put the risk of the place that it drove to at ${percent(share)}, where a blind guess gives ${percent(width / Math.abs(last - first))}.`);
   }
   return lines;
 }
@@ -72,7 +73,7 @@ function drawAngles({bullet, target, sight, hitting, wave, verdict}) {
   const escape = (Math.asin(8 / bullet.speed) * 180) / Math.PI;
   const half = Math.max(1.2 * escape, ...[offsetOf(bullet.direction), ...(hitting ?? [])].map((offset) => 1.1 * Math.abs(offset)));
   const x = (offset) => (WIDTH / 2) * (1 - offset / half);
-  const band = (low, high, top, style) => svg(chart, "rect", {x: x(high), width: Math.max(x(low) - x(high), 1), y: top, height: BASE - top, style});
+  const band = (low, high, top, style) => svg(chart, "rect", {x: x(high), width: Math.max(x(low) - x(high), 2), y: top, height: BASE - top, style});
   const caption = (offset, y, text) => svg(chart, "text", {x: Math.max(22, Math.min(WIDTH - 22, x(offset))), y, "text-anchor": "middle"}, text);
   chart.replaceChildren();
   if (wave) {

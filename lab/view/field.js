@@ -59,6 +59,7 @@ function drawTank(tank, isDead) {
     stroke("#fff", 2, alpha, line(...chevron));
     if (tank.gun !== undefined) stroke(theme.ink, 3, alpha, line(tank, along(tank, tank.gun, 1.4 * radius)));
   }
+  if (tank.id === game.me && view.round.movement?.turns[view.turn]?.[2] === "shielding") stroke(theme.good, 2.5, 1, arc(tank, radius + 4));
   const name = nameOf(tank.id), above = tank.y + radius + 16 / scale < game.arena[1];
   const place = {x: tank.x, y: above ? tank.y + radius + 2 : tank.y - radius - 17 / scale};
   label(name.length > 24 ? `${name.slice(0, 23)}…` : name, place, theme.ink, isDead ? 0.45 : 1);
@@ -86,13 +87,12 @@ function drawEnemyWave(wave) {
     arc(wave, radius, last, first)();
   });
   stroke(theme.danger, 1, 0.9 * alpha, arc(wave, radius, first, last), wave.expected ? [4, 4] : []);
-  for (const [from, to] of wave.shadows) stroke(theme.good, 6, alpha, arc(wave, radius, from, to));
+  for (const [from, to] of wave.shadows) stroke(theme.good, 10, alpha, arc(wave, radius, from, Math.max(to, from + 100 / radius)));
 }
 
 function drawPath() {
-  const [, path, driven] = view.round.movement?.turns[view.turn] ?? [];
-  const points = view.round.movement?.paths[path]?.slice(driven).map(([x, y]) => ({x, y}));
-  if (!points?.length) return;
+  const points = view.round.pathAt(view.turn);
+  if (!points.length) return;
   stroke(colourOf(game.me), 2.5, 1, line(...points), [2.5, 3]);
   stroke(colourOf(game.me), 1.5, 0.8, arc(points.at(-1), 4 / scale));
 }
@@ -162,17 +162,18 @@ function drawField() {
   if (!hidden.has("radar")) drawRadar(round.tankAt(view.focus, turn));
   if (!hidden.has("trails")) for (const id of tanks.keys()) drawTrail(id);
   if (!hidden.has("waves")) round.wavesAt(turn).forEach(drawEnemyWave);
+  if (picked?.wave && picked.wave.turn < turn && turn <= picked.touches.at(-1)?.turn) drawEnemyWave(picked.wave); // the bot is done with it
   if (!hidden.has("aims")) {
     if (!picked) drawAims();
     const inFlight = ({fired, owner, shot}) => shot && owner === view.focus && fired <= turn && turn < fired + LONGEST_FLIGHT_TURNS;
     round.bullets.filter(inFlight).forEach(drawOwnWave);
   }
+  if (!hidden.has("path")) drawPath();
   if (picked) drawPicked(picked);
   for (const id of tanks.keys()) {
     const tank = round.tankBy(id, index);
     if (tank) drawTank(tank, round.isDead(id, turn - 1));
   }
-  if (!hidden.has("path")) drawPath();
   round.flying(turn).forEach(drawBullet);
   round.about.events.forEach(drawFlash);
 }

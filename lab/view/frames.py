@@ -160,11 +160,11 @@ class _Deaths:
     def add_to(self, round_: Round, last_turn: int) -> None:
         me = self._start.my_id
         enemies = round_.tracks.keys() - {me, *self._start.teammate_ids}
-        for turn in self._falls:
-            if not any(each[:2] == (turn, "death") and each.tank in enemies for each in round_.events):
-                last_seen = {tank: max(round_.tracks[tank]) for tank in enemies - round_.dead}
-                if gone := [tank for tank, seen in last_seen.items() if seen <= turn]:
-                    round_.add_death(turn, max(gone, key=last_seen.__getitem__))
+        told = Counter(each.turn for each in round_.events if each.kind == "death" and each.tank in enemies)
+        for turn in (Counter(self._falls) - told).elements():
+            last_seen = {tank: max(round_.tracks[tank]) for tank in enemies - round_.dead}
+            if gone := [tank for tank, seen in last_seen.items() if seen <= turn]:
+                round_.add_death(turn, max(gone, key=last_seen.__getitem__))
         if last_turn > round_.turns[-1] or round_.tracks[me][round_.turns[-1]][3] < 0:
             round_.add_death(round_.turns[-1], me)
         self._falls, self._count = [], 0

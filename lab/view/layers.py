@@ -7,6 +7,10 @@ from typing import Any
 
 from pydantic_core import to_json
 
+from ...world.plugin import Bench
+
+AIMED_TURNS_BEFORE_SEEN = 2
+
 
 @dataclass
 class Layer:
@@ -14,6 +18,7 @@ class Layer:
     summary: dict[str, Any] = field(default_factory=dict)
     """What the page needs of the whole game."""
     notes: list[str] = field(default_factory=list)
+    benched: Bench = field(default_factory=Bench)
 
     def add(self, number: int, content: dict[str, Any]) -> None:
         self.rounds[number] = base64.b64encode(zlib.compress(to_json(content, inf_nan_mode="null"), 4)).decode()

@@ -10,10 +10,12 @@ from ...royale.reader import Recording
 from ..pages import Page
 from ..pool import Progress, run_all
 from ..range.games import find_observer
-from ..range.settings import replay_settings
+from ..range.jobs import joined
+from ..range.settings import bot_settings, replay_settings
 from .aims import aims_layer
 from .frames import recorded_layer
 from .layers import Layer
+from .movement import movement_layer
 from .results import score_table, winners
 
 CHART_POINTS = 400
@@ -34,22 +36,29 @@ TANK_COLOURS = (
 DECISIONS = {
     "fired": "fired",
     "gate": "held by the gate",
-    "hot": "the gun is hot",
-    "turning": "the gun is turning",
+    "hot": "hot",
+    "turning": "turning to its aim",
     "no-target": "no target",
     "unseen": "the target is not scanned",
     "low-energy": "too little energy",
-    "no-gun": "the gun is benched",
+    "no-gun": "benched",
     "teammate": "a teammate is in the way",
     "ramming": "ramming instead",
     "shielding": "kept for shooting at bullets",
+    "movement": "held by the movement",
 }
 
 
 class Viewing:
     """One recording, and the layers to be made of it."""
 
-    def __init__(self, recording: Recording, guns: Sequence[str] = (), arena: tuple[int, int] | None = None) -> None:
+    def __init__(
+        self,
+        recording: Recording,
+        guns: Sequence[str] = (),
+        overrides: Sequence[str] = (),
+        arena: tuple[int, int] | None = None,
+    ) -> None:
         """`guns` replace those that a bot's own recording names. An observer's recording has none without them."""
         self._recording, path = recording, recording.path
         self._observer = find_observer(recording)
@@ -59,9 +68,13 @@ class Viewing:
         }
         """Each reports 1 for every round."""
         if recording.header or guns:
-            settings, seed = replay_settings(recording, guns)
+            settings, seed = replay_settings(recording, guns, overrides)
             self._guns = [gun_class(spec).name for spec in settings.rack.guns]
             self.tasks["aims"] = functools.partial(aims_layer, path, arena, settings, seed)
+        self._changes: list[str] = []
+        if recording.header and recording.header.settings:
+            brain, self._changes = bot_settings(recording, guns, overrides)
+            self.tasks["movement"] = functools.partial(movement_layer, path, arena, brain)
 
     def page(self, run: Mapping[str, str], workers: int = 1, progress: Progress = lambda _: None) -> Page:
         """`run` says what was run."""
@@ -73,11 +86,12 @@ class Viewing:
             raise GunrackError(f"{recording.path}: there is no tick in it to play")
         names = self._names(recorded["tanks"])
         recording.notes += [note for layer in layers.values() for note in layer.notes if note not in recording.notes]
-        self.benched: dict[str, str] = layers["aims"].summary["benched"] if "aims" in layers else {}
+        self.benched = joined(layer.benched for layer in layers.values())
+        self.warnings = self._doubts(layers["movement"].summary) if "movement" in layers else []
 
         page = Page(" vs ".join(dict.fromkeys(self._side(id_, names) for id_ in names)), self._sources())
-        for gun, cause in self.benched.items():
-            page.warning(f"{gun} was benched: {cause}")
+        for warning in (*self.warnings, *(f"{name} was benched: {cause}" for name, cause in self.benched.items())):
+            page.warning(warning)
         page.include("view/player.html", game=self._game(layers, names), winners=winners(rounds, names))
         if ended := [each for each in rounds if each["results"]]:
             whole = ended[-1]["number"] >= recording.setup.number_of_rounds
@@ -89,8 +103,29 @@ class Viewing:
             page.table(("decision", "turns"), [(DECISIONS.get(name, name), f"{turns:,}") for name, turns in decisions])
         page.heading("What was run")
         page.terms({**run, **self._about()})
+        if "movement" in layers and not self.warnings:
+            page.text("The replay did in every turn what the bot did, so its waves, danger and path are the bot's own.")
         page.bullets(recording.notes)
         return page
+
+    def _doubts(self, summary: dict[str, Any]) -> list[str]:
+        """Why the replayed danger and path may not be those of the bot that played."""
+        doubts = [f"The replay's settings differ from those that played: {'; '.join(self._changes)}."] * bool(
+            self._changes
+        )
+        if differences := summary["differences"]:
+            counts = "; ".join(
+                f"the bot {part} differently in {count:,} of {summary['turns']:,} turns, "
+                f"first in round {number}, turn {turn}"
+                for part, (count, (number, turn)) in differences.items()
+            )
+            effect = (
+                "Tanks, bullets and enemy waves are as they were, but the danger and the planned path are the replay's."
+                if "moves" in differences
+                else "It moves just as the bot did."
+            )
+            doubts.append(f"The code or the settings differ from those that played. In the replay, {counts}. {effect}")
+        return doubts
 
     def _names(self, seen: Sequence[int]) -> dict[int, str]:
         """The bot whose recording it is comes first."""
@@ -108,21 +143,21 @@ class Viewing:
         return (self._observer or self._recording).team_names.get(self._teams().get(tank, -1), names[tank])
 
     def _sources(self) -> str:
-        name = self._recording.path.name
         if self._observer:
-            return f"What the bot knew is from {name}. The true tanks and bullets are from {self._observer.path.name}."
+            return "What the bot knew and planned, with the true tanks and bullets from the observer's recording."
         if self._recording.header:
             return (
-                f"From {name}, which holds only what the bot saw: an enemy's bullet shows only if it struck something. "
+                "Only what the bot saw: an enemy's bullet shows only if it struck something. "
                 "With the observer's file of this game in the same folder, all do."
             )
-        return f"From {name}, which an observer recorded."
+        return "As an observer saw it."
 
     def _about(self) -> dict[str, str]:
         setup, header = self._recording.setup, self._recording.header
         about = {
             "game": f"{setup.number_of_rounds} rounds in an arena of {setup.arena_width} x {setup.arena_height} px"
         }
+        about["recordings"] = ", ".join(each.path.name for each in (self._recording, self._observer) if each)
         return about | ({"the bot's seed": str(header.seed)} if header else {})
 
     def _game(self, layers: dict[str, Layer], names: dict[int, str]) -> dict[str, Any]:

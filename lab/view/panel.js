@@ -46,8 +46,8 @@ function fillStatus() {
   const {round, turn} = view, [decision] = round.decisions[turn] ?? [], [gun, power, , confidence] = shotAt(turn);
   const lines = [];
   if (decision) lines.push(`Gun: ${decisionWords.get(decision) ?? decision}${gun ? `; ${gun} at power ${power}, confidence ${confidence}` : ""}`);
-  const state = round.movement?.turns[turn]?.[3];
-  if (state) lines.push(state);
+  const state = round.movement?.turns[turn]?.[2];
+  if (state) lines.unshift(`Movement: ${state}; the shield is ${state === "shielding" ? "up" : "down"}`);
   if (round.movement?.differs.includes(turn)) lines.push("The replay chose another move here than the bot did.");
   setText(element("status"), lines.join("\n"));
 }

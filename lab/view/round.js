@@ -110,7 +110,18 @@ class Round {
   }
 
   wavesAt(turn) {
-    return (this.movement?.turns[turn]?.[0] ?? []).map((index) => this.movement.waves[index]);
+    return (this.movement?.turns[turn]?.[0] ?? []).map((index) => {
+      const [shooter, fired, expected, x, y, speed, first, last, danger, shadows] = this.movement.waves[index];
+      return {shooter, fired, expected, x, y, speed, first, last, danger: this.movement.dangers[danger], shadows};
+    });
+  }
+
+  /** What is left of the path that the bot planned. */
+  pathAt(turn) {
+    const [began, points] = this.movement?.paths[this.movement.turns[turn]?.[1]] ?? [];
+    if (!points) return [];
+    const driven = Math.min(Math.floor((turn - began) / this.movement.turnsPerPoint) + 1, points.length - 1);
+    return [this.tankAt(game.me, turn), ...points.slice(driven).map(([x, y]) => ({x, y}))];
   }
 
   /** What the guns of the tank that is followed make of this turn. */

@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 from recorded import QUITTER, example_rounds, save
@@ -79,3 +80,18 @@ def test_a_benched_gun_is_not_ranked_and_fails_the_command(tmp_path):
     ranked = [line.split()[:3] for line in result.stdout.splitlines() if "Quitter" in line or "head-on " in line]
     assert [row[0] for row in ranked[1:3]] == ["head-on", "Quitter"]
     assert [row for row in ranked if row[0] == "Quitter"] == [["Quitter", "-", "benched"]]
+
+
+@pytest.mark.parametrize(
+    "command",
+    ["range a.battle --workers 1", "study --train a.battle --test c.battle --workers 1", "view a.battle --html a.html"],
+)
+@pytest.mark.parametrize("source", [QUITTER, QUITTER + "assert not Quitter, 'tired'"], ids=["aiming", "loading"])
+def test_a_gun_that_raises_can_show_its_whole_traceback(tmp_path, command, source):
+    (tmp_path / "gun.py").write_text(source)
+    plain, whole = (
+        CliRunner().invoke(app, f"{command} --guns gun.py:Quitter {option}") for option in ("", "--traceback")
+    )
+    assert "tired" in str(plain.exception)
+    assert "Traceback" not in plain.stderr
+    assert re.search(r'Traceback.*gun.py", line \d+, in .*AssertionError: tired', whole.stderr, re.DOTALL)
