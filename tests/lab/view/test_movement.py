@@ -13,6 +13,7 @@ from gunrack.bot.brain import Brain
 from gunrack.bot.presets import load_settings
 from gunrack.cli.view import view
 from gunrack.royale.geometry import relative_angle
+from gunrack.royale.reader import Recording
 from gunrack.sparring.catalog import SPARRING
 
 QUICK = ["rack.guns=[head-on,linear]", "policy.gun=linear"]
@@ -103,16 +104,13 @@ def test_each_hit_on_the_bot_shows_what_the_bot_expected(surfed):
 
 
 def test_the_shields_state_and_its_shots_are_shown(tmp_path):
-    view(play(tmp_path, "linear", rounds=2), html=(path := tmp_path / "page.html"))
-    states, me = [each["turns"] for each in layers(path, "movement")], game_in(path)["me"]
-    number, turn, *_, bullet = next(
-        event
-        for event in events_in(path, "met")
-        if event[3] == me and states[event[0] - 1][str(event[1])][2] == "shielding"
-    )
-    with opened(path, fragment=f"#round={number}&turn={turn}&bullet={bullet}") as page:
-        expect(page.locator("#story")).to_contain_text(f"It met another bullet in turn {turn}")
+    view(file := play(tmp_path, "orbiter"), html=(path := tmp_path / "page.html"))
+    parry = next(line for line in Recording(file) if getattr(line, "fired", None) and line.fired.gun == "shield")
+    with opened(path, fragment=f"#round=1&turn={parry.tick.turn_number}") as page:
         expect(page.locator("#status")).to_contain_text("the shield is up")
+        page.select_option("#kind", "shots")
+        page.click("#next")
+        expect(page.locator("#story")).to_contain_text("The shield fired it")
 
 
 def test_other_settings_or_other_code_than_played_are_said_to_differ(surfed, tmp_path):
