@@ -31,6 +31,8 @@ log = logging.getLogger(__name__)
 
 LATE_IN_A_ROW, LATE_IN_ALL = 10, 100
 """The skipped turns at which a bot is named in the log."""
+GIVEN_UP_AFTER_S = 30.0
+"""No turn waits for a late bot that has been silent this long, until it answers again."""
 MICROSECOND = 1e-6
 # An answer to a bot's last tick of a round is thrown away, but if it came after the next round began it would put that
 # bot a turn behind. So it is waited for, though only briefly from a bot that has shown that it may send none.
@@ -275,7 +277,9 @@ class Referee:
             self._awaited = {seat for seat in self.seats if seat.owes_answer}
             timeout_s = min(timeout_s, max((seat.last_answer_patience_s for seat in self._awaited), default=0.0))
         else:
-            self._awaited = {seat for slot in self._game.alive if (seat := self.seats[slot]).owes_answer}
+            patience = max(LATE_IN_A_ROW, GIVEN_UP_AFTER_S / timeout_s)
+            alive = map(self.seats.__getitem__, self._game.alive)
+            self._awaited = {seat for seat in alive if seat.owes_answer and seat.skipped_in_a_row < patience}
         self._wait(1 / self.tps if self.tps > 0 else 0.0, timeout_s)
 
     def _start_round(self) -> None:

@@ -106,7 +106,7 @@ def find_bot(text: str, overrides: Sequence[str] | None = None, other_names: Ite
             raise GunrackError(f"{text}: is a folder of bots; give one of them, such as {inside[0]}")
         return _booter_bot(Path(text).resolve())
     if word.endswith(classic.SUFFIXES):
-        return OutsideBot(*classic.robot_command(Path(text).resolve()))
+        return _classic_bot(Path(text).resolve())
     if word in BUILT_IN or is_plugin(text):
         raise GunrackError(f'"{text}" is a gun; the bot that fires it is "{ONLY}{text}"')
     if word.endswith(".py"):
@@ -137,6 +137,13 @@ def _typed_team(text: str, overrides: Sequence[str] | None) -> Team[SingleBot]:
     for word in words:
         members += members_of(find_bot(word, overrides))
     return Team("+".join(member.name for member in members), tuple(members))
+
+
+def _classic_bot(path: Path) -> OutsideBot | Team[SingleBot]:
+    if not (members := classic.team_members(path)):
+        return OutsideBot(*classic.robot_command(path))
+    name = path.stem.partition("_")[0].rpartition(".")[2]
+    return Team(name, tuple(OutsideBot(*classic.robot_command(path, member)) for member in members))
 
 
 def _booter_bot(folder: Path) -> OutsideBot | Team[SingleBot]:

@@ -14,58 +14,68 @@ from ...royale.errors import GunrackError
 from ...royale.files import replacing
 from ..booter import runtime
 
-SUFFIXES = (".jar", ".class")
+SUFFIXES = (".jar", ".class", ".team")
 SOURCES = Path(__file__).parent
-DEBIAN_LIBRARIES = Path("/usr/share/java")
-JAVA_OPTIONS = ("-XX:+UseSerialGC", "-Djava.awt.headless=true")
+DEBIAN_LIBRARY = Path("/usr/share/java/robocode.jar")
+JAVA_OPTIONS = ("-XX:+UseSerialGC", "-XX:-UsePerfData", "-Djava.awt.headless=true")
+# Inline concatenation spares each start the machinery of invokedynamic.
+JAVAC_OPTIONS = ("--release", "17", "-XDstringConcat=inline")
 
 
-def robot_command(robot: Path) -> tuple[str, tuple[str, ...]]:
-    """The name under which a robot's jar or class file joins a server, and the command that plays it."""
-    if not robot.is_file():
-        raise GunrackError(f"{robot}: no such file")
-    class_path, class_name = _find_class(robot)
-    libraries = [_library("robocode.jar", "robocode"), _library("gson.jar", "libgoogle-gson-java")]
-    host = os.pathsep.join([_host(robot, libraries), *libraries])
+def robot_command(robot: Path, class_name: str | None = None) -> tuple[str, tuple[str, ...]]:
+    """The name under which a robot joins a server, and the command that plays it."""
+    if class_name is None:
+        names = _properties(robot, ".properties", "robot.classname")
+        names = [name for name in names if robot.stem.partition("_")[0] == name] or names
+        if len(names) != 1:
+            raise GunrackError(f"{robot}: holds {len(names)} classic Robocode robots, and must hold one")
+        [class_name] = names
+    # A class or team file lies in its package's folder.
+    in_package = robot.suffix.lower() in (".class", ".team")
+    class_path = robot.parents[min(class_name.count("."), len(robot.parents) - 1)] if in_package else robot
+    library = _library()
+    host = os.pathsep.join([_host(robot, library), library])
     command = (runtime("java", robot), *JAVA_OPTIONS, "-cp", host, "ClassicHost", str(class_path), class_name)
     return class_name.rpartition(".")[2], command
 
 
-def _find_class(robot: Path) -> tuple[Path, str]:
-    """Robocode keeps a robot's full name in a `.properties` file beside its class."""
+def team_members(path: Path) -> list[str]:
+    """The class names of a classic team's robots. A lone robot has none."""
+    teams = _properties(path, ".team", "team.members") if path.suffix.lower() != ".class" else []
+    return [member.split()[0] for member in teams[0].split(",") if member.strip()] if teams else []
+
+
+def _properties(path: Path, suffix: str, key: str) -> list[str]:
+    """The values of `key` in the files that describe a robot or a team, in its jar or beside its class."""
+    if not path.is_file():
+        raise GunrackError(f"{path}: no such file")
     try:
-        if robot.suffix.lower() == ".class":
-            texts = [robot.with_suffix(".properties").read_bytes()]
+        if path.suffix.lower() == ".jar":
+            with zipfile.ZipFile(path) as jar:
+                texts = [jar.read(name) for name in jar.namelist() if name.endswith(suffix)]
         else:
-            with zipfile.ZipFile(robot) as jar:
-                texts = [jar.read(name) for name in jar.namelist() if name.endswith(".properties")]
+            texts = [path.with_suffix(suffix).read_bytes()]
     except (OSError, zipfile.BadZipFile) as error:
-        raise GunrackError(f"{robot}: is not a classic Robocode robot ({error})") from None
-    names = re.findall(r"^robot\.classname\s*=\s*(\S+)", b"\n".join(texts).decode("latin-1"), re.MULTILINE)
-    names = [name for name in names if robot.stem.partition("_")[0] == name] or names
-    if len(names) != 1:
-        raise GunrackError(f"{robot}: holds {len(names)} classic Robocode robots, and must hold one")
-    return (robot.parents[names[0].count(".")] if robot.suffix.lower() == ".class" else robot), names[0]
+        raise GunrackError(f"{path}: is not a classic Robocode robot ({error})") from None
+    return re.findall(rf"^{re.escape(key)}\s*=\s*(.*\S)", b"\n".join(texts).decode("latin-1"), re.MULTILINE)
 
 
-def _library(name: str, debian_package: str) -> str:
+def _library() -> str:
     home = os.environ.get("ROBOCODE_HOME")
-    for path in (*([Path(home, "libs", name).resolve()] if home else ()), DEBIAN_LIBRARIES / name):
-        if path.is_file():
-            return str(path)
-    raise GunrackError(
-        f"classic robots need {name}: install Debian's {debian_package}, or put it in the libs folder of ROBOCODE_HOME"
-    )
+    library = Path(home, "libs", "robocode.jar").resolve() if home else DEBIAN_LIBRARY
+    if not library.is_file():
+        raise GunrackError(f"classic robots need {library}: install classic Robocode, and name its folder in ROBOCODE_HOME")
+    return str(library)
 
 
-def _host(robot: Path, libraries: list[str]) -> str:
+def _host(robot: Path, library: str) -> str:
     """The host's jar, which is compiled once for each version of its source."""
     sources = sorted(SOURCES.glob("*.java"))
     digest = hashlib.sha256(b"".join(source.read_bytes() for source in sources)).hexdigest()[:16]
     jar = platformdirs.user_cache_path("gunrack-classic") / f"host-{digest}.jar"
     if not jar.exists():
         with tempfile.TemporaryDirectory() as classes, replacing(jar) as draft:
-            command = [runtime("javac", robot), "--release", "17", "-d", classes, "-cp", os.pathsep.join(libraries)]
+            command = [runtime("javac", robot), *JAVAC_OPTIONS, "-d", classes, "-cp", library]
             javac = subprocess.run([*command, *map(str, sources)], capture_output=True, text=True, errors="replace")
             if javac.returncode:
                 cause = javac.stderr.strip().partition("\n")[0]
