@@ -94,3 +94,7 @@ def _is_users(file: Path) -> bool:
 
 def _first_fault(brain: Brain) -> str:
     return next((f'"{name}" raised {cause}' for name, cause in brain.benched.items()), "")
+
+
+if __name__ == "__main__":
+    Path(sys.argv[2]).write_text(_play(sys.argv[1]).model_dump_json(), encoding="utf-8")
