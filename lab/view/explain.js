@@ -18,7 +18,7 @@ function examine(bullet) {
     const miss = missBy(bullet, angle, touches); // a tank that went unseen may yet have driven into a near miss
     return miss <= 0 ? "hit" : whole || (miss > TANK_RADIUS && miss < Infinity) ? `${Math.ceil(miss)} px off` : "unknown";
   };
-  const watched = round.movement && bullet.owner !== game.me && target === game.me;
+  const watched = round.movement && tanks.get(bullet.owner)?.side !== tanks.get(game.me).side && target === game.me;
   const firedBy = bullet.owner === game.me ? round.decisions[bullet.fired - AIMED_TURNS_BEFORE_SEEN]?.[1] : undefined;
   const hitting = middle === undefined ? null : [edge(-1), edge(1)];
   return {bullet, target, touches, aimedAt, sight, hitting, verdict, firedBy, watched, wave: watched ? round.waveFor(bullet) : undefined};
@@ -92,7 +92,7 @@ function drawAngles({bullet, target, sight, hitting, wave, verdict}) {
   addPath(chart, `M0 ${BASE}H${WIDTH}`, "var(--rule)", 1);
   caption(offsetOf(bullet.direction), TOP - 5, "bullet");
   for (const offset of [-escape, 0, escape]) caption(offset, BASE + 12, `${signed(offset, 0)}°`);
-  const parts = [hitting && "band: the tank", wave && "red: danger", wave?.shadows.length && "green: shadow", bullet.shot && "dots: guns"];
+  const parts = [hitting && "band: the tank", wave?.danger.length && "red: danger", wave?.shadows.length && "green: shadow", bullet.shot && "dots: guns"];
   caption(0, BASE + 26, parts.filter(Boolean).join(" · "));
 }
 

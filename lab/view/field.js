@@ -82,7 +82,7 @@ function drawEnemyWave(wave) {
   const radius = Math.max(radiusAt(wave, view.turn), TANK_RADIUS + 6), alpha = wave.expected ? 0.45 : 1;
   const {first, last, danger} = wave, height = Math.min(DANGER_PIXELS, radius / 2) / Math.max(...danger, 1);
   stroke(colourOf(wave.shooter), 1, 0.25 * alpha, arc(wave, radius), wave.expected ? [4, 4] : []);
-  fill(theme.danger, 0.55 * alpha, () => {
+  if (danger.length) fill(theme.danger, 0.55 * alpha, () => {
     danger.forEach((value, at) => line(along(wave, first + ((last - first) * at) / (danger.length - 1), radius - value * height))());
     arc(wave, radius, last, first)();
   });
@@ -113,7 +113,7 @@ function drawAimLines(origin, angles, reach, colourOfAngle = () => theme.faint) 
 
 function drawAims() {
   const aims = view.round.aimsAt(view.turn, view.focus), target = aims && view.round.tankAt(aims.target, view.turn);
-  if (target) drawAimLines(aims, aims.leads.map((lead) => (lead === null ? null : aims.bearing + lead / 10)), distanceTo(aims, target));
+  if (target && aims.turn === view.turn) drawAimLines(aims, aims.leads.map((lead) => (lead === null ? null : aims.bearing + lead / 10)), distanceTo(aims, target));
 }
 
 function drawOwnWave(bullet) {

@@ -89,7 +89,7 @@ class Viewing:
         self.benched = joined(layer.benched for layer in layers.values())
         self.warnings = self._doubts(layers["movement"].summary) if "movement" in layers else []
 
-        page = Page(" vs ".join(dict.fromkeys(self._side(id_, names) for id_ in names)), self._sources())
+        page = Page(self._title(names), self._sources())
         for warning in (*self.warnings, *(f"{name} was benched: {cause}" for name, cause in self.benched.items())):
             page.warning(warning)
         page.include("view/player.html", game=self._game(layers, names), winners=winners(rounds, names))
@@ -139,8 +139,15 @@ class Viewing:
             return dict.fromkeys([header.start.my_id, *mates], 0) if mates else {}
         return (self._observer or self._recording).teams
 
-    def _side(self, tank: int, names: dict[int, str]) -> str:
-        return (self._observer or self._recording).team_names.get(self._teams().get(tank, -1), names[tank])
+    def _title(self, names: dict[int, str]) -> str:
+        teams, team_names = self._teams(), (self._observer or self._recording).team_names
+        sides = [
+            team_names.get(teams[id_]) or " and ".join(names[mate] for mate in names if teams.get(mate) == teams[id_])
+            if id_ in teams
+            else name
+            for id_, name in names.items()
+        ]
+        return " vs ".join(dict.fromkeys(sides))
 
     def _sources(self) -> str:
         if self._observer:

@@ -55,6 +55,7 @@ function fillStatus() {
 function fillGunsForTurn(aims) {
   const rates = aims && view.round.ratesAt(view.turn, aims.target);
   setText(element("power"), aims ? `gun, power ${aims.power}` : "gun");
+  setText(element("aimed-at"), aims ? `Aims at ${nameOf(aims.target)} in turn ${aims.turn}` : "No aims in this turn");
   setText(element("outcome"), "hit %");
   gunRows.forEach((row, gun) => {
     const lead = aims?.leads[gun], text = lead === null ? "benched" : lead === undefined ? "" : `${signed(lead / 10)}°`;
@@ -65,6 +66,7 @@ function fillGunsForTurn(aims) {
 
 function fillGunsForShot({bullet, sight, verdict, firedBy}) {
   setText(element("power"), `gun, power ${bullet.power}`);
+  setText(element("aimed-at"), `Aims at ${nameOf(bullet.shot.target)} for the shot above`);
   setText(element("outcome"), "this shot");
   gunRows.forEach((row, gun) => {
     const angle = bullet.shot.angles[gun], outcome = angle === null ? "" : verdict(angle);

@@ -5,6 +5,7 @@ const game = JSON.parse(element("game").textContent);
 const tanks = new Map(game.tanks.map((tank) => [tank.id, tank]));
 const TANK_RADIUS = 18;
 const AIMED_TURNS_BEFORE_SEEN = 2;
+const RADAR_TURNS = 9;
 const LONGEST_FLIGHT_TURNS = Math.ceil(Math.hypot(...game.arena) / 11) + 4;
 
 /** What is being shown. `picked` is the bullet that is explained, and `chosenGuns` stand out. */
@@ -124,12 +125,14 @@ class Round {
     return [this.tankAt(game.me, turn), ...points.slice(driven).map(([x, y]) => ({x, y}))];
   }
 
-  /** What the guns of the tank that is followed make of this turn. */
-  aimsAt(turn, shooterId) {
-    const all = (this.aims?.aims[turn] ?? []).map(([shooter, target, power, x, y, bearing, leads, confidences]) => (
-      {shooter: shooter ?? game.me, target, power, x, y, bearing, leads, confidences}
+  /** A tank's latest aims at its nearest target. In a melee its radar comes round only every few turns. */
+  aimsAt(now, shooterId) {
+    const recent = Array.from({length: RADAR_TURNS}, (_, ago) => now - ago).flatMap((turn) => (this.aims?.aims[turn] ?? []).map(
+      ([shooter, target, power, x, y, bearing, leads, confidences]) => ({shooter: shooter ?? game.me, turn, target, power, x, y, bearing, leads, confidences}),
     ));
-    return least(all.filter(({shooter}) => shooter === shooterId), (aims) => distanceTo(aims, this.tankAt(aims.target, turn) ?? {x: 1e9, y: 0}));
+    const its = recent.filter(({shooter, target}) => shooter === shooterId && !this.isDead(target, now) && !this.isDead(shooter, now));
+    const latest = its.filter((aims) => aims === its.find(({target}) => target === aims.target));
+    return least(latest, (aims) => distanceTo(aims, this.tankAt(aims.target, aims.turn) ?? aims));
   }
 
   ratesAt(turn, target) {

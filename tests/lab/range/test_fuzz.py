@@ -10,7 +10,9 @@ from recorded import example_rounds, play_recorded, shoot
 
 from gunrack.bot.brain import Brain
 from gunrack.bot.presets import load_settings
+from gunrack.lab.view.page import Viewing
 from gunrack.royale.errors import GunrackError
+from gunrack.royale.reader import Recording
 from gunrack.sparring.catalog import SPARRING
 
 CASES = int(os.environ.get("GUNRACK_FUZZ_CASES", 60))
@@ -78,3 +80,17 @@ def test_a_damaged_recording_gives_a_result_or_an_error_that_names_it(tmp_path, 
             assert not any(file["benched"] for file in document["files"]), case
             read += 1
     assert min(read, refused) > CASES / 10
+
+
+@pytest.mark.timeout(0)
+@pytest.mark.parametrize("source", [observers_lines, own_lines])
+def test_a_damaged_recording_gives_a_page_or_an_error_that_names_it(tmp_path, source):
+    lines, path, pages = source(tmp_path), tmp_path / "damaged.jsonl", 0
+    for case in range(CASES // 2):
+        path.write_bytes(damage(lines, random.Random(case)))
+        try:
+            Viewing(Recording(path), ["head-on"]).page({}).html()
+            pages += 1
+        except GunrackError as error:
+            assert str(path) in str(error), case
+    assert pages > CASES / 20
