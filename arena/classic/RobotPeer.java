@@ -8,7 +8,7 @@ import net.sf.robocode.peer.IRobotStatics;
 import net.sf.robocode.security.*;
 import robocode.*;
 import robocode.robotinterfaces.*;
-import robocode.robotinterfaces.peer.ITeamRobotPeer;
+import robocode.robotinterfaces.peer.*;
 
 import static java.lang.Math.*;
 import static robocode.util.Utils.*;
@@ -20,7 +20,7 @@ import static robocode.util.Utils.*;
  * than classic does, so those events are held for a turn. What cannot be hidden: tanks are circles, they move before they
  * turn, and a gun cools one turn later.
  */
-final class RobotPeer implements ITeamRobotPeer, IRobotStatics, Consumer<Event> {
+final class RobotPeer implements ITeamRobotPeer, IJuniorRobotPeer, IRobotStatics, Consumer<Event> {
     private static final class RoundOver extends Error { }
 
     private static final class Stuck extends Error {
@@ -306,7 +306,9 @@ final class RobotPeer implements ITeamRobotPeer, IRobotStatics, Consumer<Event> 
         return host.teammates.isEmpty() ? null : host.teammates.stream().map(this::nameOf).toArray(String[]::new);
     }
 
-    public boolean isTeammate(String name) { return teammateNamed(name) != 0 || (!host.teammates.isEmpty() && getName().equals(name)); }
+    /** In classic a robot is its own teammate, even alone. Some would otherwise shoot at themselves. */
+    public boolean isTeammate(String name) { return teammateNamed(name) != 0 || getName().equals(name); }
+
     public void broadcastMessage(Serializable message) throws IOException { sendMessage(null, message); }
 
     public void sendMessage(String to, Serializable message) throws IOException {
@@ -387,6 +389,7 @@ final class RobotPeer implements ITeamRobotPeer, IRobotStatics, Consumer<Event> 
     public void turnBody(double radians) { setTurnBody(radians); do execute(); while (bodyLeft != 0); }
     public void turnGun(double radians) { setTurnGun(radians); do execute(); while (gunLeft != 0); }
     public void turnRadar(double radians) { setTurnRadar(radians); do execute(); while (radarLeft != 0); }
+    public void turnAndMove(double distance, double radians) { setMove(distance); setTurnBody(radians); do execute(); while (ahead != 0 || bodyLeft != 0); }
     public void waitFor(Condition condition) { do execute(); while (!condition.test()); }
     public void stop(boolean overwrite) { setStop(overwrite); execute(); }
     public void resume() { setResume(); execute(); }
