@@ -107,7 +107,5 @@ class Dangers(dict[int, EnemyDanger]):
         return max(min(high, escape) - max(low, -escape), 0.0) / (2 * escape) * wave.certainty
 
     def along(self, wave: Row, path: Sequence[Any]) -> float:
-        """The chance that the wave's bullet hits a tank that is at these poses, from this turn on."""
-        return self.between(
-            wave, *touched_offsets(wave, self._world.turn, np.array([(at.x, at.y) for at in path], float))
-        )
+        """The chance that the wave's bullet hits a tank that is at these poses or (x, y), from this turn on."""
+        return self.between(wave, *touched_offsets(wave, self._world.turn, np.ascontiguousarray(path, float)))
