@@ -3,8 +3,9 @@
 import functools
 import math
 from collections.abc import Callable
-from numbers import Real
 from typing import Any
+
+import numpy as np
 
 from ..config.plugins import is_plugin, load_class
 from ..movement.danger.dangers import Dangers
@@ -13,6 +14,7 @@ from ..movement.driver import Driver, DriverSettings
 from ..movement.movement import Movement
 from ..movement.orbit import Orbit
 from ..movement.plan import Parry, Plan
+from ..movement.predictor import Poses
 from ..royale.rules import MAX_POWER, MIN_POWER
 from ..royale.seeds import generator
 from ..world.plugin import Bench
@@ -21,82 +23,166 @@ from .firepower import Firepower, FixedPower, ModelPower
 from .radar import Lock, Radar
 from .settings import BotSettings
 
+Check = Callable[[Any, Any], Any]
+"""Given a user's part and what one of its methods returned, it raises or gives what the bot can rely on."""
+
 
 def make_parts(
     settings: BotSettings, world: World, seed: int, bench: Bench
 ) -> tuple[Dangers, Movement, Firepower, Radar]:
-    def users(base: type[Any], spec: str) -> Callable[..., Any]:
-        cls = load_class(spec, base)
-        own = cls.Settings.model_validate(settings.plugins.get(cls.name, {}))
-        return lambda *more: cls(own, world, generator(seed, cls.name), *more)
-
-    def part(base: type[Any], spec: str, ours: Callable[[], Any], *more: Any) -> Any:
+    def part(base: type[Any], spec: str, ours: Callable[[], Any], checks: dict[str, Check], *more: Any) -> Any:
         if not is_plugin(spec):
             return ours()
-        name = load_class(spec, base).name
-        return _Guarded(
-            lambda: users(base, spec)(*more), ours, functools.partial(bench.add, base.__name__.lower(), name)
-        )
+        cls = load_class(spec, base)
+        failed = functools.partial(bench.add, base.__name__.lower(), cls.name)
+        return _Guarded(lambda: _new(cls, settings, world, seed, *more), checks, ours, failed)
 
     def our_movement() -> Movement:
         rng = generator(seed, "movement")
         if settings.movement.kind == "orbit":
             return Orbit(settings.orbit, world, rng, dangers)
+        if world.duel and world.duel.id not in dangers:  # it takes over from one that asked for no danger
+            dangers.observe(learning=True)
         surf = settings.surf.model_copy(update={"shield": False}) if settings.policy.own_aim else settings.surf
         return Driver(DriverSettings(surf, settings.melee), world, rng, dangers)
 
-    danger, power = settings.surf.danger, FixedPower if settings.firepower.kind == "fixed" else ModelPower
-    dangers = Dangers(settings.surf, world, bench, users(Danger, danger) if is_plugin(danger) else None)
+    def our_firepower() -> Firepower:
+        cls = FixedPower if settings.firepower.kind == "fixed" else ModelPower
+        return cls(settings.firepower, world, generator(seed, "firepower"))
+
+    def our_radar() -> Radar:
+        return Lock(settings.radar, world, generator(seed, "radar"))
+
+    dangers = make_dangers(settings, world, seed, bench)
     return (
         dangers,
-        part(Movement, settings.movement.kind, our_movement, dangers),
-        part(
-            Firepower, settings.firepower.kind, lambda: power(settings.firepower, world, generator(seed, "firepower"))
-        ),
-        part(Radar, settings.radar.kind, lambda: Lock(settings.radar, world, generator(seed, "radar"))),
+        part(Movement, settings.movement.kind, our_movement, {"plan": _checked_plan}, dangers),
+        part(Firepower, settings.firepower.kind, our_firepower, {"choose": _checked_power}),
+        part(Radar, settings.radar.kind, our_radar, {"turn": lambda _, turn: _number(turn, "turn returned")}),
     )
+
+
+def make_dangers(settings: BotSettings, world: World, seed: int, bench: Bench) -> Dangers:
+    if not is_plugin(settings.surf.danger):
+        return Dangers(settings.surf, world, bench)
+    cls = load_class(settings.surf.danger, Danger)
+
+    def users(enemy: Any) -> Any:
+        return _UsersDanger(_without_exit(_new, cls, settings, world, seed, enemy))
+
+    return Dangers(settings.surf, world, bench, users)
+
+
+def stand_ins(settings: BotSettings) -> BotSettings | None:
+    """The bot that is left if every plug-in fails, or None if it has none."""
+    ours = BotSettings()
+    choices = {"movement": "kind", "surf": "danger", "firepower": "kind", "radar": "kind"}
+    changed = {
+        table: getattr(settings, table).model_copy(update={key: getattr(getattr(ours, table), key)})
+        for table, key in choices.items()
+        if is_plugin(getattr(getattr(settings, table), key))
+    }
+    return settings.model_copy(update=changed) if changed else None
+
+
+def _new(cls: type[Any], settings: BotSettings, world: World, seed: int, *more: Any) -> Any:
+    own = cls.Settings.model_validate(settings.plugins.get(cls.name, {}))
+    return cls(own, world, generator(seed, cls.name), *more)
+
+
+def _without_exit(call: Callable[..., Any], *arguments: Any) -> Any:
+    """`sys.exit()` in a plug-in is a fault of that plug-in, not the end of the bot."""
+    try:
+        return call(*arguments)
+    except SystemExit as error:
+        raise RuntimeError(f"it called exit({error.code!r})").with_traceback(error.__traceback__) from None
 
 
 class _Guarded:
     """Stands for a user's part, and checks what that returns. After one failure it stands for ours."""
 
-    def __init__(self, users: Callable[[], Any], ours: Callable[[], Any], bench: Callable[[Exception], None]) -> None:
-        self._ours, self._bench, self._failed = ours, bench, False
+    def __init__(
+        self,
+        users: Callable[[], Any],
+        checks: dict[str, Check],
+        ours: Callable[[], Any],
+        failed: Callable[[Exception], None],
+    ) -> None:
+        self._checks, self._ours, self._failed, self._is_users = checks, ours, failed, True
         try:
-            self._part = users()
+            self._part = _without_exit(users)
         except Exception as error:
-            self._fail(error)
+            self._hand_over(error)
 
     def __getattr__(self, name: str) -> Any:
         member = getattr(self._part, name)
-        return functools.partial(self._call, name) if callable(member) and not self._failed else member
+        return functools.partial(self._call, name) if self._is_users and callable(member) else member
 
     def _call(self, name: str, *arguments: Any) -> Any:
         try:
-            return _checked(name, getattr(self._part, name)(*arguments))
+            result = _without_exit(getattr(self._part, name), *arguments)
+            return self._checks[name](self._part, result) if name in self._checks else result
         except Exception as error:
-            self._fail(error)
+            self._hand_over(error)
             return getattr(self._part, name)(*arguments)
 
-    def _fail(self, error: Exception) -> None:
-        self._bench(error)
-        self._part, self._failed = self._ours(), True
+    def _hand_over(self, error: Exception) -> None:
+        self._failed(error)
+        self._part, self._is_users = self._ours(), False
 
 
-def _checked(method: str, result: Any) -> Any:
-    if method == "plan":
-        if not isinstance(result, Plan):
-            raise TypeError(f"plan returned {result!r}, which is not a Plan")
-        result.target_speed, result.turn_rate = _number(result.target_speed), _number(result.turn_rate)
-        result.parry = result.parry and Parry(int(result.parry[0]), _number(result.parry[1]))
-        result.hold = result.hold if result.hold in ("ramming", "shielding") else "movement" if result.hold else None
-    elif method == "choose":
-        return min(max(_number(result), MIN_POWER), MAX_POWER) if _number(result) > 0 else 0.0
-    return _number(result) if method == "turn" else result
+class _UsersDanger:
+    """Stands for a user's danger model. The surfer's kernels read `skill` and `belief`, out of any guard's reach."""
+
+    skill, belief = Danger.skill, None
+
+    def __init__(self, model: Danger) -> None:
+        self._model = model
+
+    def __getattr__(self, name: str) -> Any:
+        member = getattr(self._model, name)
+        return functools.partial(_without_exit, member) if callable(member) else member
+
+    def chances(self, wave: Any) -> Any:
+        chances = _without_exit(self._model.chances, wave)
+        self.skill = max(_number(self._model.skill, "skill is"), 0.0)
+        return chances
 
 
-def _number(value: Any) -> float:
+def _checked_plan(_: Movement, plan: Any) -> Plan:
+    if not isinstance(plan, Plan):
+        raise TypeError(f"plan returned {plan!r:.60}, which is not a Plan")
+    if plan.exposure is not None or plan.mirror_lag is not None:
+        raise ValueError("a plan's exposure and mirror_lag are for gunrack's own surfer")
+    return Plan(
+        _number(plan.target_speed, "the plan's target_speed is"),
+        _number(plan.turn_rate, "the plan's turn_rate is"),
+        plan.path if isinstance(plan.path, Poses) else _checked_path(plan.path),
+        plan.hold if plan.hold in ("ramming", "shielding") else "movement" if plan.hold else None,
+        None if plan.parry is None else Parry(int(plan.parry[0]), _number(plan.parry[1], "the parry's angle is")),
+        bool(plan.shielding),
+    )
+
+
+def _checked_path(path: Any) -> Poses | tuple[()]:
+    try:
+        places = [(at.x, at.y, 0, 0) if hasattr(at, "x") else (at[0], at[1], 0, 0) for at in path]
+        if not places:
+            return ()
+        if np.isfinite(rows := np.array(places, float)).all():
+            return Poses(rows)
+    except (TypeError, ValueError, LookupError):
+        pass
+    raise ValueError(f"the plan's path is {path!r:.60}, where poses or pairs of x and y are needed")
+
+
+def _checked_power(firepower: Firepower, power: Any) -> float:
+    _number(firepower.hit_worth, "hit_worth is")
+    return min(max(power, MIN_POWER), MAX_POWER) if (power := _number(power, "choose returned")) > 0 else 0.0
+
+
+def _number(value: Any, what: str) -> float:
     """Kernels and servers take numbers on trust."""
-    if not isinstance(value, Real) or not math.isfinite(value):
-        raise ValueError(f"it gave {value!r} where a finite number is needed")
-    return float(value)
+    if isinstance(value, float | int | np.floating | np.integer) and math.isfinite(value):
+        return float(value)
+    raise ValueError(f"{what} {value!r:.60}, where a finite number is needed")

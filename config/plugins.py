@@ -26,6 +26,8 @@ Base = TypeVar("Base")
 
 PREFIX = "gunrack_plugin_"
 NEVER_A_USERS = {*sys.stdlib_module_names, "gunrack"}
+LONGEST_CAUSE = 400
+"""In characters. numba's errors run to pages."""
 
 _files: dict[str, Path] = {}
 """The files that were named as plug-ins, by module name."""
@@ -75,7 +77,8 @@ def fault_of(error: BaseException) -> str:
         for frame, line in traceback.walk_tb(error.__traceback__)
         if frame.f_globals.get("__name__", "").startswith(PREFIX)
     ]
-    return re.sub(rf"{PREFIX}\w+\.", "", f"{type(error).__name__}: {error}") + "".join(places[-1:])
+    cause = " ".join(re.sub(rf"{PREFIX}\w+\.", "", f"{type(error).__name__}: {error}").split())
+    return cause[:LONGEST_CAUSE] + "..." * (len(cause) > LONGEST_CAUSE) + "".join(places[-1:])
 
 
 def import_root(file: Path) -> Path:

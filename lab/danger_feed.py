@@ -1,11 +1,11 @@
 """Plays an observer's recording to danger models, and tells the true angle of each bullet that they judged."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from ..learn.factors import factor_of
 from ..movement.danger.dangers import Dangers
-from ..royale.events import BulletFiredEvent
+from ..royale.events import BulletFiredEvent, Wire
 from ..royale.geometry import relative_angle
 from ..royale.messages import GameStartedEventForBot
 from ..royale.observer import TickEventForObserver
@@ -21,11 +21,11 @@ class JudgedShot(NamedTuple):
     factor: float
 
 
-def judged_shots(recording: Recording, world: World, dangers: Sequence[Dangers]) -> Iterator[JudgedShot]:
+def judged_shots(messages: Iterable[Wire], world: World, dangers: Sequence[Dangers]) -> Iterator[JudgedShot]:
     """Each shot at `world`'s tank in a duel, once its wave has passed. The models get only what that tank saw."""
     directions: dict[tuple[int, int], float] = {}
     since = 0
-    for tick in recording:
+    for tick in messages:
         if type(tick) is not TickEventForObserver or (seen := as_seen_by(tick, world.my_id)) is None:
             continue
         world.observe(seen)
