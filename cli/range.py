@@ -7,6 +7,7 @@ import typer
 
 from ..royale.errors import GunrackError
 from .common import JsonOption, SetOption, note, print_json, print_table, printable, progress
+from .range_dangers import DangerOptions, range_for_danger
 from .replaying import (
     ArenaOption,
     FromRoundOption,
@@ -27,8 +28,12 @@ def range_(
     files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="Recordings, or folders of them.")],
     target: TargetOption = None,
     guns: GunsOption = None,
+    dangers: Annotated[
+        list[str] | None,
+        typer.Option("--dangers", metavar="A,B", help="Score danger models instead: blend, FILE.npz or file.py:Class."),
+    ] = None,
     baseline: Annotated[
-        str | None, typer.Option("--baseline", metavar="GUN", help="The gun to compare with. Default: the best.")
+        str | None, typer.Option("--baseline", metavar="NAME", help="The one to compare with. Default: the best.")
     ] = None,
     overrides: SetOption = None,
     from_round: FromRoundOption = 1,
@@ -44,12 +49,18 @@ def range_(
     traceback: TracebackOption = False,
     as_json: JsonOption = False,
 ) -> None:
-    """Every gun's virtual hit rate on recordings."""
+    """Every gun's virtual hit rate on recordings, or how well danger models foretell the bullets in them."""
     from ..lab.pool import usable_cores
     from ..lab.range.jobs import fail_if_benched, joined, plan
     from ..lab.range.scores import find_baseline, report, shoot
 
     check_page(html, files)
+    if dangers:
+        if guns or rows:
+            raise GunrackError(f"{'--guns' if guns else '--rows'} is for guns, and cannot go with --dangers")
+        asked = DangerOptions(files, dangers, target, baseline, overrides, from_round, arena, seed)
+        with showing_tracebacks(traceback):
+            return range_for_danger(asked, workers or usable_cores(), html, as_json)
     with showing_tracebacks(traceback):
         jobs = plan(files, target, parse_guns(guns), overrides or (), parse_arena(arena), seed, from_round)
     baseline = baseline and find_baseline(jobs, baseline)
