@@ -16,7 +16,7 @@ from ..royale.recorder import Recorder, recording_path
 from .controller import TimedResult, controlling
 from .entrants import Contender, Guest, RunningBot, let_finish
 from .joining import joined
-from .lobby import ServerSettings
+from .lobby import Lobby, ServerSettings
 from .official import START_PATIENCE_S, OfficialServer
 from .processes import Program, stopped_afterwards
 from .server import LOOPBACK, listen, serving, url_of, warm_up_engine
@@ -77,9 +77,13 @@ async def run_battle(
     check_game(setup, len(tanks))
     async with contextlib.AsyncExitStack() as stack:
         programs = stack.enter_context(stopped_afterwards())
-        remote, skipped_turns = await _open(server, seed, stack, programs)
+        remote, lobby = await _open(server, seed, stack, programs)
         patience_s = START_PATIENCE_S if isinstance(server, OfficialServer) else CONNECT_TIMEOUT_S
-        controller = await stack.enter_async_context(controlling(remote.url, remote.controller_secret, patience_s))
+        controller = await stack.enter_async_context(
+            controlling(
+                remote.url, remote.controller_secret, patience_s, eventful_ticks_only=bool(lobby or not record_dir)
+            )
+        )
 
         shared = isinstance(server, RemoteServer)
         running, entries = {}, {}
@@ -104,9 +108,11 @@ async def run_battle(
         title = "-vs-".join(lineup[first].team_name or lineup[first].name for first, *_ in places)
         recorder = Recorder(recording_path(record_dir, title, ".battle.gz")) if record_dir else None
         with contextlib.closing(recorder) if recorder else contextlib.nullcontext():
-            result = await controller.play(lineup, setup, tps, recorder, on_progress)
+            if lobby:
+                lobby.record(recorder)
+            result = await controller.play(lineup, setup, tps, None if lobby else recorder, on_progress)
         await let_finish(list(running.values()))
-        skipped = skipped_turns()
+        skipped = lobby.skipped_turns() if lobby else {}
         return BattleResult(
             **vars(result),
             places=places,
@@ -145,16 +151,15 @@ def _entrant_places(
 
 async def _open(
     server: RemoteServer | OfficialServer | None, seed: int, stack: contextlib.AsyncExitStack, programs: list[Program]
-) -> tuple[RemoteServer, Callable[[], dict[str, int]]]:
-    """Returns where the server is, and a way to ask it for skipped turns."""
+) -> tuple[RemoteServer, Lobby | None]:
+    """Returns where the server is, and its lobby if it is the embedded one."""
     if isinstance(server, RemoteServer):
-        return server, dict
+        return server, None
     settings = ServerSettings(seed=seed)
     listener = listen(LOOPBACK, 0, settings)
     remote = RemoteServer(url_of(listener))
     if server is None:
-        lobby = await stack.enter_async_context(serving(listener, settings))
-        return remote, lobby.skipped_turns
+        return remote, await stack.enter_async_context(serving(listener, settings))
     with listener:  # closed here, so that connecting fails at once if the server has died
         programs.append(server.start(listener))
-    return remote, dict
+    return remote, None

@@ -19,6 +19,7 @@ from ..royale.events import BotDeathEvent, BulletFiredEvent, BulletHitBotEvent, 
 from ..royale.messages import GameSetup
 from ..royale.names import distinct_names
 from ..royale.observer import (
+    RECORDED,
     GameAbortedEvent,
     GameEndedEventForObserver,
     GameStartedEventForObserver,
@@ -30,13 +31,6 @@ from ..royale.recorder import Recorder
 from .result import MatchResult, PlayerResult, Tally, count_hit, count_survivors, player_results
 from .teams import entrant_slots
 
-RECORDED = (
-    GameStartedEventForObserver,
-    TickEventForObserver,
-    RoundEndedEventForObserver,
-    GameEndedEventForObserver,
-    GameAbortedEvent,
-)
 _TO_CONTROLLER: TypeAdapter[Wire] = TypeAdapter(any_of([*RECORDED, BotListUpdate]))
 _COUNTED = re.compile("BulletFiredEvent|BulletHitBotEvent|BotDeathEvent")
 LEAVING_SLACK_TURNS = 2
@@ -119,7 +113,8 @@ class Controller:
     ) -> TimedResult:
         tallies = _Tallies(bots)
         last_turns: dict[int, int] = {}
-        turns, began = 0, time.perf_counter()
+        turns = earlier_turns = 0
+        began = time.perf_counter()
         while True:
             text = await self._receive()
             message = None if _is_uneventful_tick(text) else self._read(text)
@@ -129,9 +124,10 @@ class Controller:
                 case None:
                     turns += 1
                 case TickEventForObserver():
-                    turns += 1
+                    turns = earlier_turns + message.turn_number
                     tallies.count(message)
                 case RoundEndedEventForObserver():
+                    turns = earlier_turns = earlier_turns + message.turn_number
                     tallies.end_round()
                     on_progress(message.round_number)
                     if recorder:
@@ -171,13 +167,22 @@ class Controller:
 
 @contextlib.asynccontextmanager
 async def controlling(
-    url: str, secret: str | None = None, patience_s: float = CONNECT_TIMEOUT_S
+    url: str, secret: str | None = None, patience_s: float = CONNECT_TIMEOUT_S, eventful_ticks_only: bool = False
 ) -> AsyncIterator[Controller]:
-    """A controller that the server has admitted, and that knows which bots are there."""
+    """A controller that the server has admitted, and that knows which bots are there.
+
+    With `eventful_ticks_only` it costs our server less, but cannot record.
+    """
     async with greeted(url, patience_s) as (socket, hello):
         controller = Controller(socket, url)
         await controller.send(
-            ControllerHandshake(session_id=hello.session_id, name="gunrack", version="1", secret=secret)
+            ControllerHandshake(
+                session_id=hello.session_id,
+                name="gunrack",
+                version="1",
+                secret=secret,
+                eventful_ticks_only=eventful_ticks_only,
+            )
         )
         try:
             await asyncio.wait_for(controller.next_bot_list(), patience_s)

@@ -69,6 +69,7 @@ class Game:
         self.bullets: list[BulletState] = []
         self.events: list[Event] = []
         self.alive: list[int] = []
+        self.eventful = False  # whether there was a shot, a hit or a death
 
         longest_flight = math.hypot(setup.arena_width, setup.arena_height) / rules.bullet_speed(rules.MAX_POWER)
         bullet_room = tank_count * (int(longest_flight) // 2 + 3)  # no gun fires two turns running
@@ -213,6 +214,7 @@ class Game:
 
     def _read_events(self, count: int, bullets: list[BulletState], heard: list[list[Event]]) -> None:
         self.events = events = []
+        self.eventful = False
         ids, layout, dead = self.ids, state.EVENT_LAYOUT, []
         for record in layout.iter_unpack(self._event_bytes[: count * layout.size]):
             kind, subject, object_, energy, x, y, direction, speed, _ = record
@@ -242,8 +244,10 @@ class Game:
                 heard[subject].append(event)
             else:
                 event = self._bullet_event(record, bullets, heard)
+                self.eventful |= kind in (state.FIRED, state.BULLET_HIT_TANK)
             events.append(event)
         if dead:
+            self.eventful = True
             self.scoreboard.deaths(dead)
             self.alive = [slot for slot in self.alive if slot not in dead]
 

@@ -54,6 +54,12 @@ _MODELS: dict[str, type[Wire]] = {
 
 def read_message(text: bytes) -> Wire | None:
     """None for a type that a later version may have added."""
+    if b'"BotIntent"' in text and b"null" not in text:  # nearly every message, and quicker in one step
+        try:
+            if "type" in (intent := SentIntent.__pydantic_validator__.validate_json(text)).__pydantic_fields_set__:
+                return intent
+        except ValidationError:
+            pass
     try:
         fields = pydantic_core.from_json(text, allow_inf_nan=False)
     except ValueError as error:

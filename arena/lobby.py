@@ -10,6 +10,7 @@ from ..royale.errors import GunrackError
 from ..royale.events import Wire
 from ..royale.messages import BotHandshake, BotIdentity, BotReady, Features, GameSetup, ServerHandshake
 from ..royale.observer import Participant
+from ..royale.recorder import Recorder
 from .formats import FORMATS
 from .inbox import FROM_BOTS, HANDSHAKES, Refusal, SentIntent, read_message
 from .peers import Audience, Clock, Peer, Timer, encoded
@@ -77,13 +78,16 @@ class Lobby:
         if stranger := self._strangers.pop(peer, None):
             stranger[1].cancel()
         self._controllers.discard(peer)
-        if peer in self._audience.peers:
-            self._audience.peers.remove(peer)
+        self._audience.remove(peer)
         if self._bots.pop(peer, None):
             del self._handshakes[peer]
             self._audience.show(self._bot_list())
             if self._referee:
                 self._referee.leave(peer)
+
+    def record(self, recorder: Recorder | None) -> None:
+        """What observers see from now on, without the cost of sending it to one."""
+        self._audience.recorder = recorder
 
     def skipped_turns(self) -> dict[str, int]:
         """In the latest game, by session id. The protocol tells only the bots themselves."""
@@ -128,7 +132,7 @@ class Lobby:
             )
             self._audience.show(self._bot_list())
         else:
-            self._audience.peers.append(peer)
+            self._audience.add(peer, every_tick=not getattr(hello, "eventful_ticks_only", False))
             if isinstance(hello, control.ControllerHandshake):
                 self._controllers.add(peer)
             peer.send(encoded(self._bot_list()))

@@ -4,6 +4,8 @@ from collections.abc import Callable
 from typing import Protocol
 
 from ..royale.events import Wire
+from ..royale.observer import RECORDED
+from ..royale.recorder import Recorder
 
 
 class Peer(Protocol):
@@ -38,12 +40,37 @@ def encoded(message: Wire) -> bytes:
 
 
 class Audience:
-    """Observers and controllers, who all get the same messages."""
+    """Observers and controllers, and the recording of a battle's own server."""
 
     def __init__(self) -> None:
         self.peers: list[Peer] = []
+        self.watchers: list[Peer] = []
+        """The peers that get every tick. The others get only eventful ones."""
+        self.recorder: Recorder | None = None
 
-    def show(self, message: Wire, urgent: bool = True) -> None:
+    def add(self, peer: Peer, every_tick: bool) -> None:
+        self.peers.append(peer)
+        if every_tick:
+            self.watchers.append(peer)
+
+    def remove(self, peer: Peer) -> None:
+        self.peers = [other for other in self.peers if other is not peer]
+        self.watchers = [other for other in self.watchers if other is not peer]
+
+    def show(self, message: Wire) -> None:
         text = encoded(message)
         for peer in self.peers:
-            peer.send(text, urgent)
+            peer.send(text)
+        if self.recorder and isinstance(message, RECORDED):
+            self.recorder.write(text.decode())
+            self.recorder.flush()
+
+    def show_tick(self, tick: Callable[[], Wire], eventful: bool, urgent: bool) -> None:
+        """A tick that nobody wants is never built."""
+        peers = self.peers if eventful else self.watchers
+        if peers or self.recorder:
+            text = encoded(tick())
+            for peer in peers:
+                peer.send(text, urgent)
+            if self.recorder:
+                self.recorder.write(text.decode())

@@ -248,9 +248,8 @@ class Referee:
         for slot, tick in game.step():
             seats[slot].tell(tick)
             seats[slot].owes_answer = seats[slot].connected
-        if self._audience.peers:
-            watched_live = self.tps != UNLIMITED_TPS or self.stage is Stage.PAUSED
-            self._audience.show(self._view.tick(), urgent=watched_live)
+        watched_live = self.tps != UNLIMITED_TPS or self.stage is Stage.PAUSED
+        self._audience.show_tick(self._view.tick, game.eventful, urgent=watched_live)
         if game.round_over:
             self._end_round()
         if self.stage is Stage.RUNNING:

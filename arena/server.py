@@ -1,7 +1,8 @@
 """The embedded server's sockets.
 
 It drives websockets' own protocol object from asyncio's callbacks, with no task a client: the last intent of a turn
-plays that turn and sends the next ticks in the same call.
+plays that turn and sends the next ticks in the same call. Whole text frames go past that object, whose general parser
+would cost as much as the turn.
 """
 
 import asyncio
@@ -15,7 +16,7 @@ from collections.abc import AsyncIterator
 from typing import cast
 from urllib.parse import urlsplit
 
-from websockets.frames import CloseCode, Frame, Opcode
+from websockets.frames import CloseCode, Frame, Opcode, apply_mask
 from websockets.http11 import Request
 from websockets.protocol import State
 from websockets.server import ServerProtocol
@@ -36,6 +37,7 @@ MAX_CLIENTS = 256
 MAX_UNREAD_BYTES = 2**25
 """A client that falls this far behind is dropped, so that it can neither stall the game nor fill memory."""
 MAX_REASON_BYTES = 123  # what fits in a close frame
+WHOLE_TEXT, MASKED = 0x81, 0x80  # a frame's first byte, and a bit of its second
 BATCH_DELAY_S = 0.01
 CLOSING_PATIENCE_S = 1.0
 
@@ -98,6 +100,12 @@ async def serving(listener: socket.socket, settings: ServerSettings) -> AsyncIte
             await asyncio.wait([link.lost for link in links], timeout=2 * CLOSING_PATIENCE_S)
 
 
+@functools.lru_cache(maxsize=4096)
+def _header(length: int) -> bytes:
+    """Of a whole text frame from a server."""
+    return Frame(Opcode.TEXT, bytes(length)).serialize(mask=False)[:-length]
+
+
 class Link(asyncio.BufferedProtocol):
     """One client's WebSocket, and the lobby's `Peer` for it."""
 
@@ -107,7 +115,9 @@ class Link(asyncio.BufferedProtocol):
         self._lobby, self._links, self._loop = lobby, links, asyncio.get_running_loop()
         self._websocket = ServerProtocol(origins=origins, max_size=MAX_MESSAGE_BYTES, logger=_quiet)
         self._buffer = memoryview(bytearray(2**16))
-        self._message = bytearray()
+        self._unread = bytearray()
+        self._fragments: bytearray | None = None
+        self._batch: list[bytes] = []
         self._batch_timer: asyncio.TimerHandle | None = None
         self._closing = False
         self.lost: asyncio.Future[None] = self._loop.create_future()
@@ -122,6 +132,7 @@ class Link(asyncio.BufferedProtocol):
         self.host, self.port = address[:2]
         # asyncio does this itself only for sockets that were made with the protocol spelled out.
         transport.get_extra_info("socket").setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
+        self._transport.set_write_buffer_limits(MAX_UNREAD_BYTES)
         self._links.add(self)
 
     def connection_lost(self, exc: Exception | None) -> None:
@@ -135,8 +146,35 @@ class Link(asyncio.BufferedProtocol):
         return self._buffer
 
     def buffer_updated(self, nbytes: int) -> None:
+        if self._websocket.state is not State.OPEN:
+            self._parse(bytes(self._buffer[:nbytes]))
+            return
+        unread = self._unread
+        unread += self._buffer[:nbytes]
+        while len(unread) >= 2 and not self._closing:
+            length, start = unread[1] & ~MASKED, 2
+            if length >= 126:
+                start = 4 if length == 126 else 10
+                length = int.from_bytes(unread[2:start])
+            end = start + 4 + length
+            if length > MAX_MESSAGE_BYTES or unread[1] < MASKED:
+                end = len(unread)  # for the parser to refuse
+            elif len(unread) < end:
+                return
+            elif unread[0] == WHOLE_TEXT and self._fragments is None:
+                text = apply_mask(unread[start + 4 : end], unread[start : start + 4])
+                del unread[:end]
+                self._lobby.receive(self, text)
+                continue
+            self._parse(bytes(unread[:end]))
+            del unread[:end]
+        if unread and self._closing:
+            self._parse(bytes(unread))
+            unread.clear()
+
+    def _parse(self, data: bytes) -> None:
         websocket = self._websocket
-        websocket.receive_data(bytes(self._buffer[:nbytes]))
+        websocket.receive_data(data)
         for event in websocket.events_received():
             if isinstance(event, Frame):
                 self._receive(event)
@@ -145,6 +183,7 @@ class Link(asyncio.BufferedProtocol):
                 if websocket.state is not State.OPEN:
                     break
                 self._cutoff.cancel()
+                self._flush()
                 self.is_web_page = websocket.origin in self._pages
                 self._lobby.connect(self)
         if not self._closing and (fault := websocket.handshake_exc or websocket.parser_exc):
@@ -157,15 +196,20 @@ class Link(asyncio.BufferedProtocol):
         if frame.opcode is Opcode.BINARY:
             self.close(CloseCode.UNSUPPORTED_DATA, "messages are text")
         elif frame.opcode in (Opcode.TEXT, Opcode.CONT):
-            self._message += frame.data
+            self._fragments = message = self._fragments or bytearray()
+            message += frame.data
             if frame.fin:
-                message, self._message = bytes(self._message), bytearray()
-                self._lobby.receive(self, message)
+                self._fragments = None
+                self._lobby.receive(self, bytes(message))
 
     def send(self, text: bytes, urgent: bool = True) -> None:
         if self._closing or self._websocket.state is not State.OPEN:
             return
-        self._websocket.send_text(text)
+        frame = _header(len(text)) + text
+        if urgent and not self._batch:
+            self._write(frame)
+            return
+        self._batch.append(frame)
         if urgent:
             self._flush()
         elif self._batch_timer is None:
@@ -185,17 +229,22 @@ class Link(asyncio.BufferedProtocol):
         self._flush()
 
     def _flush(self) -> None:
-        chunks, transport = self._websocket.data_to_send(), self._transport
-        if not chunks or transport.is_closing():
+        chunks, self._batch = self._batch + self._websocket.data_to_send(), []
+        if not chunks or self._transport.is_closing():
             return
-        transport.write(b"".join(chunks))
+        self._write(b"".join(chunks))
         if not chunks[-1]:  # the protocol's way to say that it has no more to say
             with contextlib.suppress(OSError):  # the client may have gone already
-                transport.write_eof()
+                self._transport.write_eof()
             self._wind_down()
-        elif transport.get_write_buffer_size() > MAX_UNREAD_BYTES:
-            log.warning("dropped the client at %s:%d: it does not read its messages", self.host, self.port)
-            transport.abort()
+
+    def _write(self, data: bytes) -> None:
+        if not self._transport.is_closing():
+            self._transport.write(data)
+
+    def pause_writing(self) -> None:
+        log.warning("dropped the client at %s:%d: it does not read its messages", self.host, self.port)
+        self._transport.abort()
 
     def _wind_down(self) -> None:
         """Give the client time to read why, and to close its end."""

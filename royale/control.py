@@ -25,6 +25,8 @@ class ControllerHandshake(Wire):
     name: str
     version: str
     secret: str | None = Field(None, repr=False)
+    eventful_ticks_only: bool = False
+    """Asks for only the ticks with a shot, a hit or a death. The official server ignores it."""
 
 
 class BotAddress(Wire):

@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import Field, TypeAdapter
 
-from .events import BotDeathEvent, BulletState, Event, Wire, any_of
+from .events import BulletState, Event, Wire, any_of
 
 BATCH_TYPE = "team-message-batch-v1"
 """The `message_type` of a team message that holds several."""
@@ -122,11 +122,6 @@ class TickEventForBot(Wire):
     bot_state: BotState
     bullet_states: list[BulletState]
     events: list[Event]
-
-    @property
-    def only_tells_death(self) -> bool:
-        """Servers before 1.2 do not send such a tick, so a bot that ignores it plays alike on all."""
-        return self.bot_state.energy < 0 and all(type(event) is BotDeathEvent for event in self.events)
 
 
 class TeamMessage(Wire):

@@ -65,3 +65,12 @@ class GameEndedEventForObserver(Wire):
 
 class GameAbortedEvent(Wire):
     type: Literal["GameAbortedEvent"] = "GameAbortedEvent"
+
+
+RECORDED = (
+    GameStartedEventForObserver,
+    TickEventForObserver,
+    RoundEndedEventForObserver,
+    GameEndedEventForObserver,
+    GameAbortedEvent,
+)

@@ -18,6 +18,8 @@ SUFFIXES = (".jar", ".class", ".team")
 SOURCES = Path(__file__).parent
 DEBIAN_LIBRARY = Path("/usr/share/java/robocode.jar")
 JAVA_OPTIONS = ("-XX:+UseSerialGC", "-XX:-UsePerfData", "-Djava.awt.headless=true")
+SMALL_ROBOT_BYTES = 20_000
+"""A robot this small thinks less in a game than the optimising compiler would, so it runs without that one."""
 # Inline concatenation spares each start the machinery of invokedynamic.
 JAVAC_OPTIONS = ("--release", "17", "-XDstringConcat=inline")
 
@@ -35,7 +37,8 @@ def robot_command(robot: Path, class_name: str | None = None) -> tuple[str, tupl
     class_path = robot.parents[min(class_name.count("."), len(robot.parents) - 1)] if in_package else robot
     library = _library()
     host = os.pathsep.join([_host(robot, library), library])
-    command = (runtime("java", robot), *JAVA_OPTIONS, "-cp", host, "ClassicHost", str(class_path), class_name)
+    quick = ["-XX:TieredStopAtLevel=1"] * (robot.is_file() and robot.stat().st_size < SMALL_ROBOT_BYTES)
+    command = (runtime("java", robot), *JAVA_OPTIONS, *quick, "-cp", host, "ClassicHost", str(class_path), class_name)
     return class_name.rpartition(".")[2], command
 
 
@@ -64,7 +67,9 @@ def _library() -> str:
     home = os.environ.get("ROBOCODE_HOME")
     library = Path(home, "libs", "robocode.jar").resolve() if home else DEBIAN_LIBRARY
     if not library.is_file():
-        raise GunrackError(f"classic robots need {library}: install classic Robocode, and name its folder in ROBOCODE_HOME")
+        raise GunrackError(
+            f"classic robots need {library}: install classic Robocode, and name its folder in ROBOCODE_HOME"
+        )
     return str(library)
 
 
