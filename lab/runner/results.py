@@ -89,7 +89,9 @@ def read_results(path: Path) -> Results:
     header, end = None, None
     battles: dict[tuple[tuple[str, ...], int], Battle] = {}
     for line in lines.messages(LINE if version == FORMAT_VERSION else format_1.LINE):
-        line = line.migrated(header) if line and version == 1 else line
+        if line is None:
+            raise lines.error('its "type" is none of experiment, battle and end')
+        line = line.migrated(header) if version == 1 else line
         if isinstance(line, Header):
             if header and (change := first_change(header.experiment, line.experiment)):
                 raise lines.error(f"the results of another experiment begin here ({change})")

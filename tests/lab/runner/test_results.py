@@ -53,6 +53,7 @@ def test_a_run_that_was_killed_reads_as_interrupted(path):
     [
         (lambda text: "mine", "not a results file"),
         (lambda text: "", "not a results file"),
+        (lambda text: text.replace('"battle"', '"Battle"'), 'line 2: its "type" is none of'),
         (lambda text: text.replace('"format":2', '"format":3'), "has format 3"),
         (lambda text: text.replace('["B","linear"]', '["B","rammer"]'), 'line 3: "rammer" is not a bot'),
         (lambda text: text.replace('["B","linear"]', '["B","A"]'), "line 3: these bots do not meet"),
