@@ -2,7 +2,6 @@
 
 import functools
 import hashlib
-import zipfile
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -61,7 +60,9 @@ def _load(kind: ModelKind, path: Path, modified: int) -> Model:
             model = {name: np.ascontiguousarray(file[name], np.float32) for name in kind.shapes}
             version, features = int(file.get("format", FORMAT)), tuple(file.get("features", kind.features))
             digest = str(file.get("digest", _digest(model)))
-    except (ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFile) as error:
+    except OSError:
+        raise
+    except Exception as error:  # a garbled archive raises whatever zipfile, zlib or numpy's parser meets first
         raise GunrackError(f"{path}: not a file from {command}: {error}") from error
     if version != FORMAT or features != kind.features or any(model[n].shape != s for n, s in kind.shapes.items()):
         raise GunrackError(f"{path}: fitted on other features than this version's; run {command} again")
