@@ -7,14 +7,16 @@ from robocode_tank_royale.bot_api.base_bot import BaseBot
 from robocode_tank_royale.bot_api.events.game_started_event import GameStartedEvent
 from robocode_tank_royale.bot_api.events.tick_event import TickEvent
 
+from ..movement import Circle, drive, factor_of, next_waves, predict, smooth_walls, wave_radius
 from ..movement.danger.dangers import Dangers
 from ..movement.plan import Plan
 from ..royale import events as wire
-from ..royale.messages import BotState, GameSetup, GameStartedEventForBot, TickEventForBot
+from ..royale.messages import BotIntent, BotState, GameSetup, GameStartedEventForBot, TickEventForBot
 from ..world.world import World
 from .brain import Brain
 from .presets import load_settings
 from .report import GunTally, gun_tallies
+from .settings import MovementSettings
 from .warm import settle_garbage, warm_up
 
 SAME_EVENTS: dict[str, type[Any]] = {
@@ -27,6 +29,18 @@ SAME_EVENTS: dict[str, type[Any]] = {
     "BotDeathEvent": wire.BotDeathEvent,
 }
 """By the name of the official class."""
+
+
+class _Rehearsal(Brain):
+    """Also calls all that a bot may steer by, so that none of it compiles in battle."""
+
+    def answer(self, tick: TickEventForBot) -> BotIntent:
+        intent, world = super().answer(tick), self.world
+        for wave in next_waves(world)[:1]:
+            self.dangers.along(wave, predict(world, Circle(wave, 1), wave).path)
+            predict(world, lambda world, pose: drive(world, pose, smooth_walls(world, pose, 0, 1)), 1)
+            Circle(wave, 1)(world, world.me), world.shadows(wave), factor_of(wave, 0.0), wave_radius(wave, world.turn)
+        return intent
 
 
 class Turret:
@@ -42,9 +56,11 @@ class Turret:
     ) -> None:
         self._bot = bot
         self._turns_radar = radar
-        self._brain = Brain(load_settings(preset, overrides), seed)
+        # The bot drives, so the preset's movement has no say, and `dangers` must work whatever that is.
+        settings = load_settings(preset, overrides).model_copy(update={"movement": MovementSettings()})
+        self._brain = Brain(settings, seed)
         self._observed: TickEvent | None = None
-        warm_up(self._brain)
+        warm_up(_Rehearsal(settings, seed))
         settle_garbage()
 
     @property
@@ -73,6 +89,7 @@ class Turret:
         return self.world
 
     def work(self, event: TickEvent) -> None:
+        """Turn the gun and the radar, and fire. The guns aim from where `target_speed` will take the tank."""
         bot = self._bot
         self.observe(event)
         intent = self._brain.act(Plan(float(bot.target_speed or 0)))
