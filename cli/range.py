@@ -69,16 +69,16 @@ def range_(
     document = report(finished, baseline)
     for line in document["notes"]:
         note(f"note: {line}")
-    if as_json:
-        print_json(document)
-    else:
-        _print_report(document)
-    if html:
+    if html:  # first, or a pipe that closes early would cost the page
         from ..lab.range.page import range_page
 
         run = describe_run(["range", *files], jobs, target, guns, overrides, from_round, arena, seed)
         range_page(finished, run, baseline).write(html)
         note(f"wrote {html}")
+    if as_json:
+        print_json(document)
+    else:
+        _print_report(document)
     with showing_tracebacks(traceback):
         fail_if_benched(joined(result.benched for result in finished.outcomes), "gun ")
     if from_round > 1 and not document["ranking"]:

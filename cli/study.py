@@ -73,6 +73,13 @@ def study(
             document = run_study(train_jobs, test_jobs, workers or usable_cores(), update, seed or 0)
     for line in document["notes"]:
         note(f"note: {line}")
+    if html:  # first, or a pipe that closes early would cost the page
+        from ..lab.study.page import study_page
+
+        command = ["study", "--train", *train, "--test", *test]
+        run = describe_run(command, [*train_jobs, *test_jobs], target, guns, overrides, from_round, arena, seed)
+        study_page(document, run).write(html)
+        note(f"wrote {html}")
     if as_json:
         print_json(document)
     else:
@@ -82,10 +89,3 @@ def study(
         if pooled["composites"]:
             print_table(*tables.composite_table(pooled))
         print("\n".join(map(printable, document["verdicts"])))
-    if html:
-        from ..lab.study.page import study_page
-
-        command = ["study", "--train", *train, "--test", *test]
-        run = describe_run(command, [*train_jobs, *test_jobs], target, guns, overrides, from_round, arena, seed)
-        study_page(document, run).write(html)
-        note(f"wrote {html}")
