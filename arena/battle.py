@@ -112,6 +112,8 @@ async def run_battle(
                 lobby.record(recorder)
             result = await controller.play(lineup, setup, tps, None if lobby else recorder, on_progress)
         await let_finish(list(running.values()))
+        for program in programs:  # what follows is only their complaint that the server has gone
+            program.on_line = None
         skipped = lobby.skipped_turns() if lobby else {}
         return BattleResult(
             **vars(result),

@@ -59,9 +59,10 @@ class Program:
         except (OSError, ValueError) as error:
             raise GunrackError(f"cannot run {command if isinstance(command, str) else command[0]}: {error}") from None
         self.last_lines: collections.deque[str] = collections.deque(maxlen=KEPT_LINES)
+        self.on_line = on_line
         self._root = psutil.Process(self._process.pid)
         self._family = {self._root}
-        self._reader = threading.Thread(target=self._read, args=(on_line,), daemon=True)
+        self._reader = threading.Thread(target=self._read, daemon=True)
         self._reader.start()
 
     @property
@@ -97,13 +98,13 @@ class Program:
                     self._family.add(psutil.Process(pid))
         return self._family
 
-    def _read(self, on_line: Callable[[str], object] | None) -> None:
+    def _read(self) -> None:
         assert self._process.stdout
         with self._process.stdout as output:
             while line := output.readline(MAX_LINE_CHARACTERS):
                 if line := line.rstrip():
                     self.last_lines.append(line)
-                    if on_line:
+                    if on_line := self.on_line:
                         on_line(line)
 
 

@@ -27,7 +27,7 @@ JAVAC_OPTIONS = ("--release", "17", "-XDstringConcat=inline")
 def robot_command(robot: Path, class_name: str | None = None) -> tuple[str, tuple[str, ...]]:
     """The name under which a robot joins a server, and the command that plays it."""
     if class_name is None:
-        names = _properties(robot, ".properties", "robot.classname")
+        names = _robots(robot)
         names = [name for name in names if robot.stem.partition("_")[0] == name] or names
         if len(names) != 1:
             raise GunrackError(f"{robot}: holds {len(names)} classic Robocode robots, and must hold one")
@@ -43,9 +43,17 @@ def robot_command(robot: Path, class_name: str | None = None) -> tuple[str, tupl
 
 
 def team_members(path: Path) -> list[str]:
-    """The class names of a classic team's robots. A lone robot has none."""
-    teams = _properties(path, ".team", "team.members") if path.suffix.lower() != ".class" else []
+    """The class names of a classic team's robots. A lone robot has none, even if its jar also holds a team."""
+    if path.suffix.lower() == ".class":
+        return []
+    teams = _properties(path, ".team", "team.members")
+    if path.suffix.lower() == ".jar" and path.stem.partition("_")[0] in _robots(path):
+        return []
     return [member.split()[0] for member in teams[0].split(",") if member.strip()] if teams else []
+
+
+def _robots(path: Path) -> list[str]:
+    return _properties(path, ".properties", "robot.classname")
 
 
 def _properties(path: Path, suffix: str, key: str) -> list[str]:
