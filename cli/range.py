@@ -72,7 +72,16 @@ def range_(
     if html:  # first, or a pipe that closes early would cost the page
         from ..lab.range.page import range_page
 
-        run = describe_run(["range", *files], jobs, target, guns, overrides, from_round, arena, seed)
+        run = describe_run(
+            ["range", *files, *(["--baseline", baseline] if baseline else [])],
+            jobs,
+            target,
+            guns,
+            overrides,
+            from_round,
+            arena,
+            seed,
+        )
         range_page(finished, run, baseline).write(html)
         note(f"wrote {html}")
     if as_json:
