@@ -63,6 +63,8 @@ class Game:
         self.round_number = self.turn_number = self.turns = 0
         self.round_over = True
         self.debugging = [False] * tank_count
+        self.lists_bullets = True
+        """If not, ticks show no bullets in flight, which are the dearest part of a turn. Events still have theirs."""
 
         # What the last turn left, for observers: every tank that began it, the bullets in flight, and its events.
         self.states: dict[int, BotState] = {}
@@ -143,8 +145,8 @@ class Game:
         for _ in self.ids:
             own_bullets.append([])
             heard.append([])
-        bullets = self._read_bullets(bullet_count, own_bullets)
-        self._read_events(event_count, bullets, heard)
+        bullets = self._read_bullets(bullet_count, own_bullets) if self.lists_bullets else []
+        self._read_events(event_count, bullet_count, bullets, heard)
         if self._outbox:
             self._deliver_messages(heard)
         if self._ordered_colors:  # a bullet has the colour that its tank had before this turn's intent
@@ -212,7 +214,7 @@ class Game:
                 own_bullets[owner].append(bullet)
         return bullets
 
-    def _read_events(self, count: int, bullets: list[BulletState], heard: list[list[Event]]) -> None:
+    def _read_events(self, count: int, bullet_count: int, bullets: list[BulletState], heard: list[list[Event]]) -> None:
         self.events = events = []
         self.eventful = False
         ids, layout, dead = self.ids, state.EVENT_LAYOUT, []
@@ -243,6 +245,7 @@ class Game:
                 event = self._tank_event(record)
                 heard[subject].append(event)
             else:
+                bullets = bullets or self._read_bullets(bullet_count, [[] for _ in ids])
                 event = self._bullet_event(record, bullets, heard)
                 self.eventful |= kind in (state.FIRED, state.BULLET_HIT_TANK)
             events.append(event)

@@ -25,7 +25,8 @@ def play_match(
 ) -> MatchResult:
     """Play a whole game. The tanks get the ids 1, 2... and never skip a turn; they must not change their ticks.
 
-    A player whose `is_droid` is true has no radar. The embedded server plays the same game from the same seed.
+    The embedded server plays the same game from the same seed. A player whose `is_droid` is true has no radar.
+    If every player's `reads_bullet_states` is false, the game is quicker and those lists stay empty.
     """
     tanks = [player for entrant in players for player in members_of(entrant)]
     participants = _participants(players)
@@ -37,6 +38,7 @@ def play_match(
         for player, mates in zip(tanks, game.teammate_ids, strict=True)
     ]
     if on_observer_message is None:
+        game.lists_bullets = any(getattr(player, "reads_bullet_states", True) for player in tanks)
         _play(game, answers)
     else:
         _play_watched(game, answers, ObserverView(game, participants), on_observer_message)

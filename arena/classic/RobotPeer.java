@@ -14,7 +14,7 @@ import static java.lang.Math.*;
 import static robocode.util.Utils.*;
 
 /**
- * One round, as a classic robot sees it.
+ * The game, as a classic robot sees it. Each round has a new robot but the same peer: some keep using their first.
  *
  * <p>It gets classic angles and classic event timing: Tank Royale reports a bullet's end, and so a death, one turn earlier
  * than classic does, so those events are held for a turn. What cannot be hidden: tanks are circles, they move before they
@@ -35,25 +35,35 @@ final class RobotPeer implements ITeamRobotPeer, IJuniorRobotPeer, IRobotStatics
     private static Graphics2D graphics;
 
     private final ClassicHost host;
-    private final Events events = new Events();
+    private Events events;
     private final Map<Integer, Bullet> inFlight = new HashMap<>();
     private final List<Condition> conditions = new ArrayList<>();
+    private final Map<Integer, String> names = new HashMap<>();
     private final Set<Integer> dead = new HashSet<>();
     private final Map<String, Color> newColors = new HashMap<>();
     private final List<String> outbox = new ArrayList<>();
     private final List<Json> held = new ArrayList<>();
     private IBasicRobot robot;
     private Json state;
-    private long time;  // classic robots start one turn before the first tick
+    private long time;
     private int round, others, calls, nextBulletId;
     private boolean roundOver, gunFreeOfBody, radarFreeOfGun, radarFreeOfBody, radarBodySet;
-    private double ahead, bodyLeft, gunLeft, radarLeft, maxSpeed = 8, maxTurn = toRadians(10), heldEnergy;
+    private double ahead, bodyLeft, gunLeft, radarLeft, maxSpeed, maxTurn, heldEnergy;
     private double[] stopped;
     private Bullet loaded;
 
     RobotPeer(ClassicHost host) { this.host = host; }
 
-    void play(Json firstTick) throws ReflectiveOperationException {
+    void playRound(Json firstTick) throws ReflectiveOperationException {
+        time = 0;  // classic robots start one turn before the first tick
+        ahead = bodyLeft = gunLeft = radarLeft = calls = 0;
+        maxSpeed = 8;
+        maxTurn = toRadians(10);
+        roundOver = gunFreeOfBody = radarFreeOfGun = radarFreeOfBody = radarBodySet = false;
+        stopped = null;
+        loaded = null;
+        events = new Events();
+        names.clear(); inFlight.clear(); conditions.clear(); dead.clear(); outbox.clear();
         round = firstTick.integer("roundNumber") - 1;
         state = firstTick.object("botState");
         others = state.integer("enemyCount") + host.teammates.size();
@@ -278,10 +288,13 @@ final class RobotPeer implements ITeamRobotPeer, IJuniorRobotPeer, IRobotStatics
             getVelocity(), bodyLeft, radarLeft, gunLeft, ahead, getGunHeat(), others, 0, round, getNumRounds(), time);
     }
 
-    /** No server tells a bot its enemies' names. Teammates all make up the same ones for each other. */
+    /** No server tells a bot its enemies' names, so they are made up. Each is one object, for robots compare them with ==. */
     private String nameOf(int id) {
-        if (isEnemy(id)) return "enemy.Bot" + id + " 1.0";
-        return host.robotClass.getName() + (host.teammates.isEmpty() ? "" : " (" + id + ")");
+        if (!names.containsKey(id)) {
+            String own = host.robotClass.getName() + (host.teammates.isEmpty() ? "" : " (" + id + ")");
+            names.put(id, (isEnemy(id) ? "enemy.Bot" + id + " 1.0" : own).intern());
+        }
+        return names.get(id);
     }
 
     private int teammateNamed(String name) {

@@ -320,3 +320,18 @@ def test_a_team_message_that_breaks_the_rules_drops_its_sender(message, cause):
     leader, _, _ = start_teams(Table())
     answer(leader, teamMessages=[{"message": "1", "messageType": "int"} | message])
     assert cause in leader.refusal
+
+
+def test_a_bot_that_has_long_been_silent_holds_up_no_turn_until_it_answers_again():
+    table = Table()
+    _, one, silent = table.start(turn_timeout=10_000_000)
+    for _ in range(10):
+        answer(one)
+        table.clock.advance(10)
+    answer(one)
+    assert one.turn == (1, 12)
+    answer(silent)
+    answer(one)
+    assert one.turn == (1, 13)
+    answer(one)
+    assert one.turn == (1, 13)

@@ -109,3 +109,15 @@ def test_a_format_fields_only_what_it_takes():
 @pytest.mark.parametrize("text", ["900x700", " 900 X 700 ", "900\N{MULTIPLICATION SIGN}700"])
 def test_a_size_is_read_as_people_type_it(text):
     assert parse_size(text) == (900, 700)
+
+
+def test_players_that_read_no_bullet_states_get_the_same_game_and_events():
+    def heard(reads):
+        players = [Wild(1), Wild(2)]
+        for player in players:
+            player.reads_bullet_states = reads
+        play_match(players, GameSetup(number_of_rounds=2), seed=1)
+        assert any(tick.bullet_states for tick in players[0].ticks) == reads
+        return [(tick.bot_state, tick.events) for tick in players[0].ticks]
+
+    assert heard(False) == heard(True)
