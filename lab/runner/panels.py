@@ -10,7 +10,7 @@ from pathlib import Path
 from pydantic import Field
 
 from ...arena.formats import DUEL, MELEE, Format
-from ...arena.teams import Team, each_member
+from ...arena.teams import Team, each_member, members_of
 from ...bot.presets import ONLY
 from ...config.loader import Layer, Table, is_toml_file, read_toml, validate
 from ...config.settings import Settings
@@ -90,7 +90,7 @@ class _Finder:
         for each in bots_in(whole):
             bot = each_member(find_bot(each, self.overrides, PANELS), placed)
             if each == whole:
-                is_path = isinstance(bot, OutsideBot | Team) and not _has_prefix(text)
+                is_path = any(isinstance(tank, OutsideBot) for tank in members_of(bot)) and COMMAND not in text.lower()
                 yield label or (bot.name if is_path and self.by_name else text), bot
             elif isinstance(bot, Team) and len(bot.members) != self.game.team_size:
                 log.info(

@@ -59,6 +59,7 @@ def test_a_folder_of_bots_stands_for_those_that_fit_the_format_and_namesakes_are
         '{"name": "Twins", "version": "1", "authors": ["x"], "teamMembers": ["A", "A"]}'
     )
     assert list(find_contenders([str(tmp_path), str(tmp_path / "Walls")])) == ["A", "Walls", "Walls (2)"]
+    assert list(find_contenders([f"team:{tmp_path / 'Walls'}+linear"])) == ["Walls+linear"]
     assert list(find_contenders([str(tmp_path)], game=TWIN_DUEL)) == ["A", "Twins", "Walls"]
     assert list(find_opponents([str(tmp_path)], taken=["A", "B"])) == ["A (2)", "Walls"]
 
