@@ -1,6 +1,7 @@
 """Bot folders, read as the official booter reads them."""
 
 import os
+import re
 import shutil
 import sys
 from pathlib import Path
@@ -106,9 +107,11 @@ def _script(folder: Path) -> Path | None:
     return None
 
 
-def _shebang(file: Path) -> bool:
+def _shebang(file: Path) -> str | None:
+    """The program that a script's first line names."""
     with file.open("rb") as stream:
-        return stream.readline(256).lstrip().startswith(b"#!")
+        found = re.match(rb"\s*#!\s*(?:\S*/env\s+(?:-\S+\s+)*)?(\S+)", stream.readline(256))
+    return os.fsdecode(found[1]) if found else None
 
 
 def _platform(folder: Path) -> str | None:
@@ -123,6 +126,8 @@ def _script_command(script: Path) -> tuple[str, ...]:
         # The booter's `bash -c` obeys the script's #! line, but fails on one that has lost its execute bit in a zip.
         run = ("-c", '"$0"') if os.access(script, os.X_OK) else ()
         return runtime("bash", script), *run, str(script)
+    if interpreter := _shebang(script):
+        runtime(interpreter, script)
     return (str(script),)
 
 

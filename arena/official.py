@@ -1,5 +1,6 @@
 """Starts the official server on loopback. By itself it listens on every interface, and obeys anybody."""
 
+import functools
 import socket
 import subprocess
 import sys
@@ -28,6 +29,7 @@ class OfficialServer:
         self._check_that_it_inherits()
         return Program([*self.command, "--port=inherit", "--tps=-1"], stdin=listener.fileno())
 
+    @functools.cache  # noqa: B019 - a run has one server, and would else start Java twice for each battle
     def _check_that_it_inherits(self) -> None:
         advice = "start it yourself behind a firewall and give --server URL, or use the embedded server"
         if sys.platform == "win32":

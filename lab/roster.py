@@ -78,7 +78,7 @@ def bots_in(text: str) -> list[str]:
     if booter.is_bot_folder(Path(text).resolve()):
         return [text]
     inside = sorted(Path(text).glob("[!.]*"), key=lambda path: path.name.lower())
-    found = [path for path in inside if booter.is_bot_folder(path) or path.suffix.lower() == ".jar"]
+    found = [path for path in inside if booter.is_bot_folder(path) or classic.is_robot_jar(path)]
     return [os.path.join(text, path.name) for path in found] or [text]  # noqa: PTH118 - keeps a leading ./
 
 

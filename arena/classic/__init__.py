@@ -42,6 +42,11 @@ def robot_command(robot: Path, class_name: str | None = None) -> tuple[str, tupl
     return class_name.rpartition(".")[2], command
 
 
+def is_robot_jar(path: Path) -> bool:
+    """Or a team's. A damaged jar is an error, not a jar to pass over."""
+    return path.suffix.lower() == ".jar" and bool(_robots(path))
+
+
 def team_members(path: Path) -> list[str]:
     """The class names of a classic team's robots. A lone robot has none, even if its jar also holds a team."""
     if path.suffix.lower() == ".class":

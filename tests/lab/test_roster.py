@@ -64,7 +64,7 @@ def bot_folder(parent, name, *files, **entry):
     folder = parent.resolve() / name
     folder.mkdir()
     for file in files:
-        (folder / file).write_text("#!/bin/sh\n" if file.endswith(".rb") else "")
+        (folder / file).write_text("#!/usr/bin/env ruby\n" if file.endswith(".rb") else "")
     if entry:
         (folder / f"{name}.json").write_text(json.dumps({"name": name, "version": "2", "authors": ["a", "b"]} | entry))
     return folder
@@ -72,7 +72,7 @@ def bot_folder(parent, name, *files, **entry):
 
 @pytest.fixture
 def path(monkeypatch):
-    programs = {"java", "dotnet", "python", "python3"}
+    programs = {"java", "dotnet", "python", "python3", "ruby"}
     monkeypatch.setattr("shutil.which", lambda name: name if name in programs else None)
     return programs
 
@@ -99,10 +99,11 @@ def test_a_folder_gets_the_official_booters_command(tmp_path, path, files, entry
     assert [variables["BOT_NAME"], variables["BOT_VERSION"], variables["BOT_AUTHORS"]] == identity
 
 
-def test_a_missing_runtime_is_named(tmp_path, path):
-    path.remove("dotnet")
-    with pytest.raises(GunrackError, match="needs dotnet, which is not on the path"):
-        find_bot(str(bot_folder(tmp_path, "X", "X.csproj")))
+@pytest.mark.parametrize(("file", "runtime"), [("X.csproj", "dotnet"), ("X.java", "java"), ("X.rb", "ruby")])
+def test_a_missing_runtime_is_named(tmp_path, path, file, runtime):
+    path.remove(runtime)
+    with pytest.raises(GunrackError, match=f"needs {runtime}, which is not on the path"):
+        find_bot(str(bot_folder(tmp_path, "X", file)))
 
 
 def test_a_folder_of_bots_stands_for_its_bots_and_teams(tmp_path, path):
