@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import functools
+import itertools
 import json
 import socket
 
@@ -10,6 +11,7 @@ import pytest
 from arena_support import Wild
 from websockets.asyncio.client import connect
 from websockets.exceptions import ConnectionClosed, InvalidStatus
+from websockets.frames import Frame, Opcode
 
 from gunrack.arena import server
 from gunrack.arena.battle import run_battle
@@ -18,10 +20,13 @@ from gunrack.arena.entrants import Guest
 from gunrack.arena.lobby import ServerSettings
 from gunrack.arena.match import play_match
 from gunrack.arena.server import listen, serving, url_of
+from gunrack.arena.teams import Team
 from gunrack.bot.client import play
+from gunrack.lab.contenders import guest
 from gunrack.royale.connection import greeted
 from gunrack.royale.errors import GunrackError
 from gunrack.royale.messages import BotHandshake, GameSetup
+from gunrack.royale.reader import Recording
 
 
 @pytest.fixture
@@ -82,6 +87,38 @@ async def test_a_message_may_come_in_fragments(url):
         text = handshake(hello)
         await bot.send([text[:9], text[9:30], text[30:]])
         assert [entry.name for entry in await controller.next_bot_list()] == ["bot"]
+
+
+@pytest.mark.parametrize("padding", [0, 200, 70_000])
+async def test_frames_may_be_cut_anywhere_and_run_together(url, padding):
+    async with controlling(url) as controller, greeted(url) as (bot, hello):
+        texts = json.dumps({"type": "Later", "padding": "x" * padding}), handshake(hello)
+        frames = [
+            Frame(Opcode.TEXT, texts[0].encode()),
+            Frame(Opcode.PING, b"?"),
+            Frame(Opcode.TEXT, texts[1].encode()),
+        ]
+        data = b"".join(frame.serialize(mask=True) for frame in frames)
+        for start, end in itertools.pairwise([*range(16), len(data) - 9, len(data)]):
+            bot.transport.write(data[start:end])
+            await asyncio.sleep(0.002)
+        assert [entry.name for entry in await controller.next_bot_list()] == ["bot"]
+
+
+async def test_teams_play_and_are_recorded_alike_in_process_and_over_websocket(tmp_path):
+    def teams(make):
+        return [Team(name, (make(Wild(seed)), make(Wild(seed + 1)))) for name, seed in (("a", 0), ("b", 2))]
+
+    def turns(messages):
+        return [(m.round_number, m.turn_number, m.events) for m in messages if m.type == "TickEventForObserver"]
+
+    setup = GameSetup(number_of_rounds=2, arena_width=400, arena_height=400, gun_cooling_rate=1, turn_timeout=10**7)
+    seen = []
+    expected = play_match(teams(lambda bot: bot), setup, 5, seen.append)
+    result = await run_battle(teams(guest), setup, 5, record_dir=tmp_path)
+    assert turns(Recording(result.recording)) == turns(seen)
+    for ours, theirs in zip(expected.players, result.players, strict=True):
+        assert vars(ours) | {"results": ours.score} == vars(theirs) | {"results": theirs.score}
 
 
 async def test_an_observer_that_never_reads_is_dropped(url, monkeypatch, caplog):

@@ -77,6 +77,7 @@ async def test_the_booters_name_and_team_reach_the_handshake(monkeypatch):
     booted = {"BOT_BOOTED": "true", "BOT_NAME": "gunrack x", "BOT_VERSION": "9", "TEAM_ID": "4", "TEAM_NAME": "Pair"}
     for variable, value in booted.items():
         monkeypatch.setenv(variable, value)
+    monkeypatch.setenv("BOT_AUTHORS", "Ann, Bo")
     seen = {}
 
     async def script(socket, handshake):
@@ -85,6 +86,11 @@ async def test_the_booters_name_and_team_reach_the_handshake(monkeypatch):
     async with scripted_server(script) as url:
         await client.play(small_brain(), url)
     assert seen.items() >= {"name": "gunrack x", "version": "9", "teamId": 4, "teamName": "Pair"}.items()
+    assert (seen["authors"], seen["teamMessageBatchVersion"], "twinduel" in seen["gameTypes"]) == (
+        ["Ann", "Bo"],
+        1,
+        True,
+    )
 
 
 async def test_a_wrong_secret_is_an_error():
