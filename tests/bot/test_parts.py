@@ -114,6 +114,13 @@ def test_a_movement_or_a_firepower_can_hold_fire(tmp_path, kind, late):
     assert not any(heats[85:]) and not brain.benched
 
 
+def test_a_parry_leaves_in_its_turn_at_its_angle(tmp_path):
+    brain = with_plugin(tmp_path, "Movement", "Plan(hold=True, parry=(100, 33))")
+    fired = [(tick.turn_number, brain.world.fired) for _, tick in itertools.islice(turns_of([brain, Turret()]), 120)]
+    late = [(turn, bullet.power, bullet.direction) for turn, bullet in fired[70:] if bullet]
+    assert late == [(100, 0.1, pytest.approx(33))]
+
+
 def example(*overrides):
     return Brain(load_settings(ALL, [*CHEAP_GUN, *overrides]), 1)
 

@@ -76,3 +76,9 @@ def test_a_fitted_gun_aims_as_it_did():
     command = "range selector-vs-rammer.battle.gz --guns ace --set guns.ace.model=ace.npz --workers 1 --json"
     # The shipped model had 966 hits. Sums differ a little between processors.
     assert counts(gunrack(command)["guns"]) == {"ace": (1120, pytest.approx(908, abs=15))}
+
+
+def test_the_tutorials_gun_which_reads_a_wave_by_keys_aims_as_it_did():
+    assert 'wave["low"]' in Path("habit.py").read_text()
+    found = gunrack("range selector-vs-rammer.battle.gz --guns habit.py:Habit --workers 1 --json")
+    assert counts(found["guns"]) == {"habit": (1120, 937)}
