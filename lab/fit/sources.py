@@ -31,7 +31,7 @@ def distinct_recordings(paths: Sequence[Path]) -> list[tuple[Recording, list[int
         log.warning("%s", note)
     recordings: list[tuple[Recording, list[int]]] = []
     for source in sources:
-        by_repeats = defaultdict(list)
+        by_repeats: dict[frozenset[int], list[int]] = defaultdict(list)
         for target in source.targets:
             by_repeats[frozenset(number for tank, number in source.repeats if tank == target)].append(target)
         parts = by_repeats or {frozenset(number for _, number in source.repeats): []}

@@ -48,7 +48,7 @@ def _add_scores(section: Section, scores: Scores, baseline: str | None) -> None:
         return
     lines, results = charts.lines_for(scores.names), scores.results
     fired = np.histogram([factor for each in results for factor in each.factors], BINS, (-SPAN, SPAN))[0]
-    expected = dict(zip(scores.names, sum(each.expected for each in results), strict=True))
+    expected = dict(zip(scores.names, np.sum([each.expected for each in results if each.factors], axis=0), strict=True))
     bars = {"type": "bar", "name": "bullets", "x": FACTORS, "y": 100 * fired / scores.shots, "marker": {"color": GREY}}
     curves = [
         charts.curve(name, FACTORS.tolist(), 100 * expected[name] / scores.shots, lines[name]) | {"mode": "lines"}

@@ -211,7 +211,7 @@ class Scores:
 
     def _mean(self, by_shot: Floats) -> Estimate:
         clusters = self._clusters.ravel()
-        return mean(np.bincount(clusters, by_shot), np.bincount(clusters).astype(float))
+        return mean(np.bincount(clusters, by_shot).astype(float), np.bincount(clusters).astype(float))
 
 
 def report(models: Models, results: Sequence[Judged], notes: list[str], baseline: str | None = None) -> dict[str, Any]:

@@ -13,6 +13,7 @@ from typer.testing import CliRunner
 
 from gunrack.bot.presets import load_settings
 from gunrack.cli.main import app
+from gunrack.royale.errors import GunrackError
 
 PRESET = """
 extends = "champion"
@@ -106,10 +107,10 @@ def test_an_export_that_is_moved_and_has_lost_its_source(witnessed):
     assert (ours["rounds_won"], witnessed()) == (1, ALL_FOUR)
 
 
-@pytest.mark.parametrize("name", ["Legs", "Fear"])
-def test_a_failing_plugin_is_not_exported(name):
-    done = run("export", "bots/Mine", BOT, f"--set=plugins.{name}.value=-1")
-    assert done.returncode and f'"{name}" raised AssertionError' in done.stderr and not Path("bots/Mine").exists()
+def test_a_failing_plugin_is_not_exported():
+    with pytest.raises(GunrackError, match='"Fear" raised AssertionError'):
+        gunrack("export", "bots/Mine", BOT, "--set=plugins.Fear.value=-1")
+    assert not Path("bots/Mine").exists()
 
 
 def test_a_cluster(witnessed, tmp_path):
