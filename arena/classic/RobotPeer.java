@@ -30,7 +30,7 @@ final class RobotPeer implements ITeamRobotPeer, IJuniorRobotPeer, IRobotStatics
     private static final IHiddenBulletHelper BULLETS = (IHiddenBulletHelper) Events.hiddenHelper(Bullet.class, "createHiddenHelper");
     private static final IHiddenStatusHelper STATUS = (IHiddenStatusHelper) Events.hiddenHelper(RobotStatus.class, "createHiddenSerializer");
     private static final String MESSAGE_TYPE = "classic-robocode";
-    private static final int MAX_CALLS = 100_000;  // in one turn; classic's limit is a tenth of it
+    private static final int MAX_CALLS = 20_000;  // in one turn: twice classic's limit, for the host's own calls count too
     private static final int MAX_MESSAGES = 64, MAX_MESSAGE_BYTES = 32_768, MAX_OUTBOX_CHARACTERS = 250_000;  // in one turn
     private static Graphics2D graphics;
 
