@@ -16,6 +16,8 @@ from ..royale.geometry import bearing, relative_angle
 from ..royale.messages import BotIntent, GameSetup, TickEventForBot
 from ..royale.player import Player
 from ..world import plugin
+from .brain import Brain
+from .parts import stand_ins
 
 
 class Drill(NamedTuple):
@@ -47,6 +49,8 @@ SETUP = GameSetup(gun_cooling_rate=0.25)
 
 def warm_up(player: Player) -> None:
     """The player forgets these games at its next `start_game`."""
+    if isinstance(player, Brain) and (ours := stand_ins(player.settings)):
+        warm_up(Brain(ours, 0))  # they take over in mid-round if a plug-in fails
     with numba_events.install_listener("numba:compile", _CompileNotice()), _quiet(plugin.log):
         for drills in GAMES:
             game = Game(SETUP, len(drills[0].poses), seed=0)
