@@ -22,6 +22,7 @@ from ..config.paths import map_paths, plugin_classes
 from ..config.plugins import PREFIX
 from ..royale.errors import GunrackError
 from ..royale.jit import CACHE_ROOT, PACKAGE_ROOT
+from ..royale.messages import BotIntent, TickEventForBot
 from .roster import find_in_process_bot
 
 INSTALLED = {*site.getsitepackages(), site.getusersitepackages(), sysconfig.get_path("stdlib"), str(CACHE_ROOT)}
@@ -61,6 +62,17 @@ def run_trial(bot: str, folder: Path | None = None, variables: Mapping[str, str]
         return Trial.model_validate_json(answer.read_bytes())
 
 
+class _Watched(Brain):
+    """Keeps its first fault, since each of the trial's games starts with an empty bench."""
+
+    fault = ""
+
+    def answer(self, tick: TickEventForBot) -> BotIntent:
+        intent = super().answer(tick)
+        self.fault = self.fault or next((f'"{name}" raised {cause}' for name, cause in self.benched.items()), "")
+        return intent
+
+
 def _play(bot: str) -> Trial:
     opened: set[Path] = set()
 
@@ -74,8 +86,9 @@ def _play(bot: str) -> Trial:
 
     sys.addaudithook(note_reading)
     try:
-        warm_up(player := find_in_process_bot(bot).player(0))
-        fault = _first_fault(player) if isinstance(player, Brain) else ""
+        player = find_in_process_bot(bot).player(0)
+        warm_up(player := _Watched(player.settings, 0) if isinstance(player, Brain) else player)
+        fault = player.fault if isinstance(player, _Watched) else ""
     except GunrackError as error:
         fault = str(error)
     modules = [vars(module) for module in list(sys.modules.values()) if hasattr(module, "__dict__")]
@@ -90,10 +103,6 @@ def _play(bot: str) -> Trial:
 def _is_users(file: Path) -> bool:
     ours = {str(PACKAGE_ROOT / name.split(".")[1]) for name in sys.modules if name.startswith("gunrack.")}
     return file.is_file() and not any(file.resolve().is_relative_to(Path(each).resolve()) for each in ours | INSTALLED)
-
-
-def _first_fault(brain: Brain) -> str:
-    return next((f'"{name}" raised {cause}' for name, cause in brain.benched.items()), "")
 
 
 if __name__ == "__main__":

@@ -59,7 +59,9 @@ def _add_scores(section: Section, scores: Scores, baseline: str | None) -> None:
         charts.figure([bars, *curves], "guess factor", "% of shots"),
         "The lines are where each model expected them, on average. A bar far above a line is an aim that it missed.",
     )
-    numbers = np.array([number for each in results for number in each.rounds])
+    if len(shot_at := [each for each in results if each.factors]) > 1:
+        return  # their later rounds would be those of the longest game alone
+    numbers = np.array(shot_at[0].rounds)
     rounds = np.unique(numbers).tolist()
     curves = [
         charts.curve(name, rounds, [scores.bits[name][numbers == each].mean() for each in rounds], lines[name])
@@ -68,5 +70,5 @@ def _add_scores(section: Section, scores: Scores, baseline: str | None) -> None:
     section.heading("Round by round")
     section.chart(
         charts.figure(curves, "round", "bits a shot", **charts.whole_ticks(len(rounds))),
-        "A model that learns rises from the first round.",
+        "A change that all models share is the enemy's. One that learns gains on the others.",
     )

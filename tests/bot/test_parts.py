@@ -1,16 +1,20 @@
 """Plug-ins in one process: the examples, and what becomes of one that fails."""
 
 import itertools
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 from duels import CHEAP_GUN, Turret, champion, turns_of
 
+from gunrack.arena.match import play_match
 from gunrack.bot.brain import Brain
 from gunrack.bot.parts import stand_ins
 from gunrack.bot.presets import load_settings
 from gunrack.bot.sketch import sketch
 from gunrack.royale.errors import GunrackError
+from gunrack.royale.messages import GameSetup
 from gunrack.sparring.catalog import SPARRING
 
 ALL = str(Path(__file__).parents[2] / "examples" / "plugins" / "all.toml")
@@ -153,6 +157,40 @@ def test_the_examples_play_a_melee():
 def test_a_mistake_in_a_plugins_settings_is_named(override, error):
     with pytest.raises(GunrackError, match=error):
         load_settings(ALL, [override])
+
+
+LATE_FAILURE = """
+import sys
+from numba.core import event
+from gunrack.arena.match import play_match
+from gunrack.bot.warm import warm_up
+from gunrack.lab.roster import find_in_process_bot
+from gunrack.royale.messages import GameSetup
+
+ours, rammer = find_in_process_bot("champion", sys.argv[1:]).player(1), find_in_process_bot("rammer").player(1)
+play_match([rammer, find_in_process_bot("linear").player(1)], GameSetup(number_of_rounds=1), 1)
+warm_up(ours)
+with event.install_recorder("numba:compiler_lock") as loaded:
+    play_match([ours, rammer], GameSetup(number_of_rounds=1), 1)
+print(list(ours.benched), len(loaded.buffer))
+"""
+
+
+def test_our_movement_is_ready_to_take_over_without_loading_a_kernel(tmp_path):
+    with_plugin(tmp_path, "Movement", "Plan(8) if world.setup.gun_cooling_rate > 0.1 else None")  # only in earnest
+    command = [sys.executable, "-c", LATE_FAILURE, "movement.kind=mine.py:Mine", *CHEAP_GUN]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert done.stdout.strip() == "['Mine'] 0", done.stderr
+
+
+def test_the_basic_surfer_is_hit_less_than_half_as_often_as_orbit():
+    surfer, orbit = (
+        play_match(
+            [champion(f"movement.kind={kind}", *CHEAP_GUN), SPARRING["orbiter"](1)], GameSetup(number_of_rounds=5), 1
+        )
+        for kind in (f"{Path(ALL).with_name('surfer.py')}:BasicSurfer", "orbit")
+    )
+    assert surfer.players[1].hit_rate < orbit.players[1].hit_rate / 2
 
 
 def test_the_stand_ins_of_a_bot_are_our_own_parts():

@@ -237,4 +237,7 @@ def test_the_table_and_the_page_show_each_model_and_names_stay_text(folder):
     with opened(folder / "dangers.html") as page:
         assert_fits(page)
         assert "<i>quitter was benched" in page.inner_text("body")
+        assert page.locator(".js-plotly-plot:visible").count() == 1
+        page.locator("select").select_option(index=1)
+        assert_fits(page)
         assert page.locator(".js-plotly-plot:visible").count() == 2
