@@ -168,10 +168,15 @@ from gunrack.lab.roster import find_in_process_bot
 from gunrack.royale.messages import GameSetup
 
 ours, rammer = find_in_process_bot("champion", sys.argv[1:]).player(1), find_in_process_bot("rammer").player(1)
-play_match([rammer, find_in_process_bot("linear").player(1)], GameSetup(number_of_rounds=1), 1)
 warm_up(ours)
-with event.install_recorder("numba:compiler_lock") as loaded:
-    play_match([ours, rammer], GameSetup(number_of_rounds=1), 1)
+answer, loaded = ours.answer, event.RecordingListener()
+
+def watched(tick):
+    with event.install_listener("numba:compiler_lock", loaded if tick.turn_number < 100 else event.RecordingListener()):
+        return answer(tick)
+
+ours.answer = watched
+play_match([ours, rammer], GameSetup(number_of_rounds=1), 1)
 print(list(ours.benched), len(loaded.buffer))
 """
 

@@ -14,6 +14,10 @@ from gunrack.cli.main import app
 from gunrack.config.plugins import load_module
 from gunrack.lab.range import dangers
 from gunrack.royale.errors import GunrackError
+from gunrack.royale.observer import TickEventForObserver
+from gunrack.royale.reader import Recording
+from gunrack.royale.recording import Turn
+from gunrack.world.observer import as_seen_by
 
 CORNERS = EXAMPLES / "test" / "drussgt-vs-corners.battle.gz"
 MODELS = """
@@ -159,6 +163,14 @@ def test_a_model_is_told_on_the_range_exactly_what_it_was_told_live(folder):
     scored("wild", "Spy")
     assert {call[8] for call in heard(folder)} == {"observe", "chances", "bullet", "waves", "shot"}
     assert repr(heard(folder)) == (folder / "heard live").read_text()
+
+
+def test_the_world_is_fed_no_event_that_the_live_bot_did_not_get(folder):
+    [own] = (folder / "wild").glob("*.jsonl")
+    live = {(t.tick.round_number, t.tick.turn_number): t.tick.events for t in Recording(own) if type(t) is Turn}
+    ticks = (tick for tick in Recording(folder / "wild/observer.battle") if type(tick) is TickEventForObserver)
+    fed = [(tick, event) for tick in filter(None, (as_seen_by(tick, 1) for tick in ticks)) for event in tick.events]
+    assert len(fed) > 500 and all(event in live[tick.round_number, tick.turn_number] for tick, event in fed)
 
 
 def test_the_angles_of_unseen_bullets_change_the_score_but_nothing_that_a_model_is_told(folder, tmp_path):
