@@ -7,7 +7,7 @@ from pydantic import Field, field_validator
 from ..config.settings import Settings
 from ..royale.geometry import bearing, length, relative_angle
 from ..royale.jit import jit
-from ..royale.rules import MAX_RADAR_TURN, MAX_SPEED
+from ..royale.rules import MAX_RADAR_TURN, MAX_SPEED, limit
 from ..world.plugin import Plugin, built_in_or_plugin
 from ..world.records import Point
 from ..world.world import World
@@ -57,12 +57,12 @@ class Lock(Radar):
         if me.enemy_count <= 1:
             if unseen_turns > LOST_AFTER_TURNS:
                 return math.copysign(MAX_RADAR_TURN, me.radar_sweep)
-            return max(-MAX_RADAR_TURN, min(MAX_RADAR_TURN, turn))
+            return turn if abs(turn) <= MAX_RADAR_TURN else math.copysign(MAX_RADAR_TURN, turn)
         stalest = min(world.enemies.values(), key=lambda enemy: enemy.turn)
         if world.turn - stalest.turn > LONGEST_NEGLECT_TURNS:
             return math.copysign(MAX_RADAR_TURN, me.radar_sweep)
         if me.gun_heat <= (abs(turn) / MAX_RADAR_TURN + AIMING_TURNS) * world.setup.gun_cooling_rate:
-            return max(-MAX_RADAR_TURN, min(MAX_RADAR_TURN, turn))
+            return limit(turn, MAX_RADAR_TURN)
         return math.copysign(
             MAX_RADAR_TURN, relative_angle(bearing(*origin, stalest.x, stalest.y) - me.radar_direction)
         )

@@ -69,6 +69,7 @@ class GuessFactor(Gun):
         self._places = np.full(segments, UNVISITED)
         """Segments get places in the order of their first visits: most never do, and their memory is never touched."""
         self._visited = 0
+        self._widening, self._doubt = settings.widening, settings.doubt
         self._in_flight = np.zeros((game.slots, len(settings.layers)), np.int64)
         """By slot and layer, the place that a wave was aimed from."""
 
@@ -76,10 +77,10 @@ class GuessFactor(Gun):
         self._visited = _locate(scene.state, scene.track, self._slices, self._places, self._visited, self._in_flight)
 
     def aim(self, scene: Scene, aims: Aims) -> None:
-        _aim(scene.state, self._in_flight, self._histograms, self.settings.doubt, aims.rows, aims.distribution)
+        _aim(scene.state, self._in_flight, self._histograms, self._doubt, aims.rows, aims.distribution)
 
     def learn(self, scene: Scene, waves: Rows) -> None:
-        _learn(waves, self._in_flight, self._histograms, self.settings.widening, self.retention)
+        _learn(waves, self._in_flight, self._histograms, self._widening, self.retention)
 
 
 @jit

@@ -29,7 +29,7 @@ class Racks(dict[int, Rack]):
                 if enemy.id not in self:
                     self[enemy.id] = self._spares.pop() if self._spares else self._new_rack()
                     self[enemy.id].attach(enemy.outgoing)
-        elif len(self) + len(self._spares) < min(world.me.enemy_count, MAX_TANKS):
+        elif len(self) + len(self._spares) < world.me.enemy_count < MAX_TANKS:
             self._spares.append(self._new_rack())
         for rack in self.values():
             rack.learn()

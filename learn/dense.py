@@ -3,10 +3,22 @@
 Loops run fastest when a layer's outputs number a multiple of 32.
 """
 
+from typing import Any
+
 import numpy as np
 
 from ..royale.jit import jit_vectorised
 from ..world.records import Singles
+
+
+@jit_vectorised
+def add_inputs(inputs: Singles, layer: Singles, first: Any, end: Any, outputs: Singles) -> None:
+    """Add what the inputs from `first` to `end` bring to each output."""
+    for source in range(first, end):
+        value = inputs[source]
+        if value != 0:
+            for unit in range(layer.shape[1]):
+                outputs[unit] += value * layer[source, unit]
 
 
 @jit_vectorised
@@ -18,11 +30,7 @@ def dense(inputs: Singles, layer: Singles, outputs: Singles, rectify: bool | np.
     count, width = layer.shape[0] - 1, layer.shape[1]
     for unit in range(width):
         outputs[unit] = layer[count, unit]
-    for source in range(count):
-        value = inputs[source]
-        if value != 0:
-            for unit in range(width):
-                outputs[unit] += value * layer[source, unit]
+    add_inputs(inputs, layer, np.int64(0), count, outputs)
     if rectify:
         for unit in range(width):
             outputs[unit] = max(outputs[unit], np.float32(0))

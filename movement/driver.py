@@ -30,21 +30,22 @@ class Driver(Movement):
     def start(self) -> None:
         self.duels: dict[int, tuple[Surfer, Shield, Habits]] = {}
         self._melee = MinimumRisk(self.settings.melee, self.rng)
+        self._shields = self.settings.surf.shield
         self._sought = self.world.centre
 
     def plan(self, world: World) -> Plan:
-        me, enemy, settings = world.me, world.duel, self.settings.surf
+        me, enemy = world.me, world.duel
         if world.turn - (world.target.turn if world.target else 0) > LOST_TURNS:
             return self._search(me)
         if enemy is None:
             return self._melee.plan(world)
         if enemy.id not in self.duels:
             habits = Habits()
-            surfer = Surfer(settings, world, self.dangers, self.rng)
+            surfer = Surfer(self.settings.surf, world, self.dangers, self.rng)
             self.duels[enemy.id] = surfer, Shield(world, enemy, habits), habits
         surfer, shield, habits = self.duels[enemy.id]
         habits.observe(world, enemy)
-        shielding = settings.shield and shield.holds()
+        shielding = self._shields and shield.holds()
         if enemy.energy < MIN_POWER and me.energy > 2 * COLLISION_DAMAGE and not enemy.incoming.in_flight:
             return Plan(*self._drive_to(me, enemy.x, enemy.y), hold="ramming", shielding=shielding)  # a larger bonus
         return shield.plan() if shielding else surfer.plan(enemy, habits)

@@ -65,8 +65,9 @@ class Partner:
         raise NotImplementedError
 
     def answer(self, tick: TickEventForBot) -> BotIntent:
-        me, world = tick.bot_state, self.world
+        world = self.world
         world.locate_tanks(tick)
+        me = world.me
         target_speed, turn_rate = self.drive(world)
         armed = me.gun_heat <= self._swing_heat and me.energy > self.power + ENERGY_RESERVE
         fires = armed and me.gun_heat == 0 and self._on_target_turn == world.turn

@@ -81,7 +81,7 @@ class EnemyWaves(WaveManager):
         self.shot_power, slot, visits, shots, self.launched, turns_to_shot = _follow(
             self._arrays, when, me, enemy, seen, changes, melee
         )
-        self.set_passed(visits, shots)
+        self.passed, self.passed_shots = self._passed(visits, shots)
         self.changed, self.new_shot = bool(self.revealed), -1
         expected = self.expected
         if expected >= 0 and (self.shot_power or when[1] - self._expected_turn >= 2):

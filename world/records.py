@@ -1,10 +1,12 @@
 """Arrays of records: the one form of data that both Python and kernels read by name."""
 
 import operator
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
+
+Model = TypeVar("Model")
 
 Rows = NDArray[Any]
 """A structured array."""
@@ -23,3 +25,14 @@ def record_type(fields: list[tuple[Any, ...]]) -> np.dtype:
     for name, *_ in fields:
         setattr(Record, name, property(operator.itemgetter(name)))
     return np.dtype((Record, np.dtype(fields, align=True)))
+
+
+class _Plain:
+    pass
+
+
+def plain(model: Model) -> Model:
+    """The same fields without pydantic, on whose models Python reads an attribute several times as slowly."""
+    fields: Any = _Plain()
+    fields.__dict__ = model.__dict__
+    return fields

@@ -1,5 +1,6 @@
 """One shooter's view of one target, and the waves between them. Each enemy has two: ours at it, and its at us."""
 
+import functools
 import math
 from collections.abc import Iterable, Sequence
 from typing import Protocol
@@ -42,8 +43,8 @@ class WaveManager:
         """By slot and power bin; the last column holds real bullets."""
         self.flight: Rows = np.zeros(1, FLIGHT)
         self.passing: Rows = np.zeros((2, self.slots * len(powers)), WAVE)
-        self._virtual, self._real = self.passing
-        self.passed = self.passed_shots = self._none = self._virtual[:0]
+        self._passed = functools.cache(lambda virtual, real, rows=self.passing: (rows[0, :virtual], rows[1, :real]))
+        self.passed, self.passed_shots = self._passed(0, 0)
         """The virtual waves, and the real ones, that passed in the last `observe`."""
         self.arrays: Arrays = self.flight, self.waves, self.passing, self.scene.state, self.scene.track
         self._cooling_rate = setup.gun_cooling_rate
@@ -65,11 +66,7 @@ class WaveManager:
     def observe(self, round_number: int, turn: int, shooter: BotState, target: Sighting | None) -> None:
         seen = (target.x, target.y, target.direction, target.speed, target.energy) if target else UNSEEN
         own = shooter.x, shooter.y, shooter.energy, shooter.gun_heat, self._cooling_rate
-        self.set_passed(*move_waves(self.arrays, round_number, turn, own, seen))
-
-    def set_passed(self, virtual: int, real: int) -> None:
-        self.passed = self._virtual[:virtual] if virtual else self._none
-        self.passed_shots = self._real[:real] if real else self._none
+        self.passed, self.passed_shots = self._passed(*move_waves(self.arrays, round_number, turn, own, seen))
 
     def launch(self, next_x: float, next_y: float) -> None:
         """Finish the scene from the shooter's next position, and start a wave for each power."""

@@ -16,7 +16,7 @@ from ..royale.events import (
 from ..royale.messages import BotState, GameSetup, GameStartedEventForBot, TickEventForBot
 from ..royale.rules import COLLISION_DAMAGE, DISABLED_BELOW_ENERGY, INACTIVITY_DAMAGE, bullet_reward, next_position
 from .enemy_waves import EnemyWaves
-from .records import Point, Row
+from .records import Point, Row, plain
 from .shadows import OurBullets, shadow
 from .wave_manager import WaveManager
 
@@ -92,16 +92,18 @@ class World:
 
     def locate_tanks(self, tick: TickEventForBot) -> None:
         """The first step of `observe`, which is all that a simple bot needs in most turns."""
-        self.me, self.turn, enemies = tick.bot_state, tick.turn_number, self.enemies
-        self.new_round, self.round = tick.round_number != self.round, tick.round_number
+        fields, enemies = tick.__dict__, self.enemies
+        self.me = plain(fields["bot_state"])
+        self.new_round = fields["round_number"] != self.round
+        self.round, self.turn = fields["round_number"], fields["turn_number"]
         if self.new_round:
             self._start_round()
         self.scanned, self.fired, self.bullets_changed = [], None, False
         if self._events:
             self._events, self.hits = [], []
-        for event in tick.events:
+        for event in fields["events"]:
             if type(event) is ScannedBotEvent:
-                self._note_scan(event)
+                self._note_scan(plain(event))
             else:
                 self._events.append(event)
         for event in self._events:
@@ -110,7 +112,8 @@ class World:
         count = self.me.enemy_count
         while enemies and len(enemies) > count:
             del enemies[min(enemies.values(), key=lambda enemy: enemy.turn).id]
-        self.target = min(enemies.values(), key=self._cost) if len(enemies) > 1 else next(iter(enemies.values()), None)
+        if len(enemies) != 1 or self.target is None or self.target.id not in enemies:
+            self.target = min(enemies.values(), key=self._cost, default=None)
         duel = self.target if count == 1 else None
         self.duel_began, self.duel = duel is not self.duel and duel is not None, duel
 

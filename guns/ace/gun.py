@@ -14,7 +14,7 @@ from ..gun import DISTRIBUTION_BIN_DEGREES, DISTRIBUTION_BINS, Aims, Game, Gun
 from .bins import BINS, CURVED, EVIDENCE, STRAIGHT, cover, half_width, scale
 from .feature_log import FeatureLog
 from .features import CIRCULAR, INPUTS, LINEAR, describe_shot
-from .learner import Layers, Learner, LearnerSettings, predict
+from .learner import Layers, Learner, LearnerSettings, predict_each
 from .model import ACE
 from .play_it_forward import PlayItForward
 from .stack import CHANCE, MEMBERS, NETWORKS, Stack, TrimSettings
@@ -53,7 +53,7 @@ class Ace(Gun):
         self._replays = PlayItForward((model["precedents_0"], model["precedents_1"]))
         rows = len(game.powers) + 1
         self.stack = Stack(settings.trim, model["mixing"], model["gating"], game.slots, rows)
-        self._ticks = self._next_trial = 0
+        self._ticks = self._next_trial = self._slot = 0
         self._speeds = np.array([bullet_speed(power) for power in game.powers])
         self._shot_chances, self._shot_degrees = np.zeros(BINS, np.float32), 1.0
         self._inputs = np.zeros((rows, INPUTS), np.float32)
@@ -61,9 +61,9 @@ class Ace(Gun):
         """A row for each speed of the last `consult`."""
 
     def observe(self, scene: Scene) -> None:
-        slot, shot_slot = int(scene.slot), self._features.observe(scene)
+        slot, shot_slot = self._features.observe(scene)
         self._replays.observe(scene)
-        self._ticks += 1
+        self._ticks, self._slot = self._ticks + 1, slot
         self.stack.trial_bins[slot] = -1
         if shot_slot >= 0:
             self._try_members(scene, shot_slot, len(self._speeds), bullet_speed(scene.shot_power))
@@ -73,7 +73,7 @@ class Ace(Gun):
             self._try_members(scene, slot, power_bin, self._speeds[power_bin])
 
     def aim(self, scene: Scene, aims: Aims) -> None:
-        self.consult(scene, int(scene.slot), aims.bullet_speed.copy())
+        self.consult(scene, self._slot, aims.bullet_speed.copy())
         self._shot_degrees = _aim(scene.state, self.stack.ballots, aims.rows, aims.distribution, self._shot_chances)
 
     def learn(self, scene: Scene, waves: Rows) -> None:
@@ -116,8 +116,9 @@ def _consult(
     """Fill in the inputs for each speed, and all opinions but those of play-it-forward."""
     for row in range(len(speeds)):
         describe_shot(then[0], situation, speeds[row], inputs[row])
-        for member in range(NETWORKS):
-            predict(networks[member], inputs[row], units, opinions[row, member])
+    for member in range(NETWORKS):
+        predict_each(networks[member], inputs[: len(speeds)], units, opinions, member)
+    for row in range(len(speeds)):
         half = half_width(then[0].distance, escape_angle(speeds[row]))
         for member, factor in ((STRAIGHT, inputs[row, LINEAR]), (CURVED, inputs[row, CIRCULAR])):
             scale(opinions[row, member], 0.0)

@@ -4,12 +4,12 @@ import numpy as np
 from pydantic import Field
 
 from ...config import settings as config
-from ...learn.dense import dense, descend
+from ...learn.dense import add_inputs, dense, descend
 from ...learn.factors import hit_factors
 from ...royale.jit import jit
 from ...world.records import Rows, Singles
 from .bins import BINS, chance_of, cover
-from .features import INPUTS, describe_shot
+from .features import INPUTS, SITUATION, describe_shot
 
 Layers = tuple[Singles, Singles, Singles]
 HIDDEN = 96
@@ -60,6 +60,23 @@ def predict(layers: Layers, inputs: Singles, units: Singles, logits: Singles) ->
     dense(inputs, layers[0], units[0], np.bool_(True))
     dense(units[0], layers[1], units[1], np.bool_(True))
     dense(units[1], layers[2], logits, np.bool_(False))
+
+
+@jit
+def predict_each(layers: Layers, inputs: Singles, units: Singles, opinions: Singles, member: int) -> None:
+    """`predict` for rows of inputs that share their situation, whose part of the first layer is summed once."""
+    shared, first = units[3], layers[0]
+    for unit in range(HIDDEN):
+        shared[unit] = first[INPUTS, unit]
+    add_inputs(inputs[0], first, np.int64(0), np.int64(SITUATION), shared)
+    for row in range(len(inputs)):
+        for unit in range(HIDDEN):
+            units[0, unit] = shared[unit]
+        add_inputs(inputs[row], first, np.int64(SITUATION), np.int64(INPUTS), units[0])
+        for unit in range(HIDDEN):
+            units[0, unit] = max(units[0, unit], np.float32(0))
+        dense(units[0], layers[1], units[1], np.bool_(True))
+        dense(units[1], layers[2], opinions[row, member], np.bool_(False))
 
 
 @jit

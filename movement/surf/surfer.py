@@ -6,7 +6,7 @@ import numpy as np
 
 from ...royale.jit import jit
 from ...royale.rules import BRAKING, MAX_SPEED, bullet_speed
-from ...world.records import Floats, Rows
+from ...world.records import Floats, Rows, plain
 from ...world.shots import LONGEST_DELAY, shot_period, stake
 from ...world.world import Enemy, World
 from ..danger.dangers import Dangers
@@ -29,7 +29,7 @@ DISPROVED, LIKELY = 0.01, 0.2
 
 class Surfer:
     def __init__(self, settings: SurfSettings, world: World, dangers: Dangers, rng: np.random.Generator) -> None:
-        self._settings, self._world, self._dangers, self._rng = settings, world, dangers, rng
+        self._settings, self._world, self._dangers, self._rng = plain(settings), world, dangers, rng
         self._fields = fields = np.zeros(1, FIELD)
         fields["width"], fields["height"] = world.arena
         for name in ("dead_stop", "nearness_cost", "corner_cost", "wall_cost", "later_wave_weight"):
@@ -37,6 +37,7 @@ class Surfer:
         self._paths = np.zeros((2, LONGEST + 1), WAYPOINT)
         self._paths["spin"], self._paths["pace"], self._paths["stick"] = 1, MAX_SPEED, LONG_STICK
         self._path = self._paths[0]
+        self._planned = [self._path[: horizon + 1] for horizon in range(LONGEST + 1)]
         self._threats = np.zeros(MOST_THREATS, THREAT)
         self._shaded = self._threats[: MOST_THREATS * settings.shadows]
         self._slots = np.zeros(MOST_THREATS, np.int64)
@@ -59,6 +60,10 @@ class Surfer:
             self._listed = waves.in_flight.copy()
             self._slots[:count] = self._listed[:count]
         tries = settings.tries_on_news if danger.changed else settings.tries
+        most = max(tries, settings.tries_up_close) if close else tries
+        if self._drawn + most > len(self._draws):  # for many turns at once: a call to the generator costs a whole try
+            self._draws, self._drawn = self._rng.random((max(most, TRIES_DRAWN), DRAWS)), 0
+        self._drawn += most
         target_speed, turn_rate, horizon = _plan(
             (self._fields, self._threats, self._paths),
             (waves.shots, danger.sums, self._slots, count),
@@ -66,20 +71,12 @@ class Surfer:
             (me.x, me.y, me.direction, me.speed),
             (enemy.x, enemy.y, enemy.direction, enemy.speed if close else 0.0),
             close,
-            self._draw(max(tries, settings.tries_up_close * close)),
-            tries,
+            (self._draws, self._drawn - most, self._drawn, tries),
         )
         self._braked_speed = abs(me.speed) - BRAKING
         self._asked_dead_stop = target_speed == 0 and self._braked_speed > 0.5
         exposure = (self._fields, self._shaded, waves.shots, danger.sums, self._path) if settings.shadow_worth else None
-        return Plan(target_speed, turn_rate, self._path[: horizon + 1], None, None, False, exposure, habits.mirror_lag)
-
-    def _draw(self, tries: int) -> Floats:
-        """Random numbers are drawn for many turns at once, since a call to the generator costs as much as a try."""
-        if self._drawn + tries > len(self._draws):
-            self._draws, self._drawn = self._rng.random((max(tries, TRIES_DRAWN), DRAWS)), 0
-        self._drawn += tries
-        return self._draws[self._drawn - tries : self._drawn]
+        return Plan(target_speed, turn_rate, self._planned[horizon], None, None, False, exposure, habits.mirror_lag)
 
 
 @jit
@@ -106,8 +103,7 @@ def _plan(
     me: State,
     enemy: State,
     close: bool,
-    draws: Floats,
-    tries: int,
+    effort: tuple[Floats, int, int, int],
 ) -> tuple[float, float, int]:
     fields, threats, paths = own
     field = fields[0]
@@ -122,5 +118,6 @@ def _plan(
         horizon = max(horizon, set_threat(threats[index], wave, turn, me[:2], weight * stake(wave.power)))
         weight *= field.later_wave_weight if wave.low > wave.high else 1.0
     catch_up(field, paths[0], me, enemy, horizon)
-    improve(field, threats[: field.threats], sums, paths, draws, tries)
+    draws, first, end, tries = effort
+    improve(field, threats[: field.threats], sums, paths, draws[first:end], tries)
     return paths[0, 0].target_speed, paths[0, 0].turn_rate, field.horizon
