@@ -10,7 +10,9 @@ from ..world.plugin import Bench
 from ..world.world import World
 from .gunner import Gunner
 from .parts import make_parts
+from .radar import Lock
 from .settings import BotSettings
+from .team import team_messages
 
 FREE_GUN_AND_RADAR = dict(
     BotIntent(
@@ -48,6 +50,8 @@ class Brain:
         self.racks = Racks(self.settings, world, self.seed)
         self._bench = Bench()
         self.dangers, self.movement, firepower, self._radar = make_parts(self.settings, world, self.seed, self._bench)
+        if isinstance(self._radar, Lock):
+            self._radar.locks_in_melee = not self.settings.fires_melee_gun
         self.gunner = Gunner(self.settings, world, self.racks, firepower)
         self.plan = Plan()
         """The last turn's."""
@@ -86,4 +90,7 @@ class Brain:
         origin = world.next_position(plan.target_speed)
         world.launch_waves(origin)
         firepower, gun_turn = self.gunner.work(plan, origin)
-        return free_intent(plan.target_speed, plan.turn_rate, gun_turn, self._radar.turn(world, origin), firepower)
+        intent = free_intent(plan.target_speed, plan.turn_rate, gun_turn, self._radar.turn(world, origin), firepower)
+        if world.teammate_ids:
+            intent.team_messages = team_messages(world, plan, self.gunner.target)
+        return intent

@@ -3,19 +3,24 @@
 import math
 from collections import defaultdict
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from pydantic import Field, field_validator
 
 from ..config.settings import Settings
 from ..movement.plan import Plan
-from ..royale.rules import BULLET_KILL_BONUS, MAX_POWER, MIN_POWER, power_for_damage
+from ..royale.rules import BULLET_KILL_BONUS, MAX_POWER, MIN_POWER, bullet_damage, bullet_reward, power_for_damage
 from ..world.plugin import Plugin, built_in_or_plugin
-from ..world.world import Enemy, World
+from ..world.shots import shot_period
+from ..world.tanks import Enemy
+from ..world.world import World
 from .power_model import SURVIVOR_POINTS, best_shot, chance_width
 
 RESERVE_ENERGY = 0.01
 CEASEFIRE_TURNS = 40
 POINT_BLANK = 150.0
+MELEE_POWERS = (0.49, 1.49, 1.99, 2.99)
+USUAL_ENERGY = 60.0
 PRIOR_WIDTH = 0.6
 """What a side's prior skill counts for: about eight shots."""
 SKILL_FORGETTING = 0.999
@@ -24,8 +29,20 @@ SKILL_FORGETTING = 0.999
 class FirepowerSettings(Settings):
     kind: str = Field("model", description="model, fixed, or file.py:Class")
     fixed: float = Field(1.9, ge=MIN_POWER, le=MAX_POWER, description="the usual power when fixed, and in melee")
+    energy_worth: float = Field(
+        1.6, ge=0, description="in melee: the points of score that a point of our energy is worth"
+    )
+    team_energy_worth: float = Field(2.0, ge=0, description="and in a team")
 
     _known = field_validator("kind")(built_in_or_plugin("firepower", "model", "fixed"))
+
+
+class Option(NamedTuple):
+    power: float
+    gain: float
+    """Of a hit."""
+    cost: float
+    """Of the shot. Both are spread over the turns that the gun then needs to cool."""
 
 
 class Firepower(Plugin):
@@ -40,6 +57,10 @@ class Firepower(Plugin):
     def choose(self, world: World, target: Enemy) -> float:
         """The power of the next shot, or 0 to hold fire. It is asked only when the gun is nearly cool."""
         raise NotImplementedError
+
+    def melee_options(self, world: World, target: Enemy) -> list[Option]:
+        """The powers among which the melee gun chooses."""
+        return [Option(power, 1.0, 0.0)] if (power := min(self.choose(world, target), MAX_POWER)) >= MIN_POWER else []
 
 
 @dataclass(slots=True)
@@ -110,6 +131,18 @@ class ModelPower(FixedPower):
     def observe(self, world: World, plan: Plan) -> None:
         if world.duel:
             self._duels[world.duel.id].observe(world, world.duel, plan.hold == "shielding")
+
+    def melee_options(self, world: World, target: Enemy) -> list[Option]:
+        """A hit scores its damage, and energy is worth the survival that it buys: the more, the less of it is left."""
+        energy = world.me.energy
+        worth = self.settings.team_energy_worth if world.two_sides else self.settings.energy_worth
+        worth *= math.sqrt(USUAL_ENERGY / (energy + USUAL_ENERGY / 5))
+        options = []
+        for power in {_affordable(power, energy, target.energy) for power in MELEE_POWERS} - {0.0}:
+            turns, damage = shot_period(power, world.setup.gun_cooling_rate), bullet_damage(power)
+            gain = (1 + BULLET_KILL_BONUS) * damage + worth * (bullet_reward(power) + damage / world.me.enemy_count)
+            options.append(Option(power, gain / turns, worth * power / turns))
+        return sorted(options)
 
     def choose(self, world: World, target: Enemy) -> float:
         if world.duel is None:

@@ -1,10 +1,12 @@
 """From the rack's aims to a turning gun and a pulled trigger."""
 
+import math
 from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
 
+from ..guns.melee import MeleeGun
 from ..guns.policies import Gate
 from ..guns.rack import Rack
 from ..guns.racks import Racks
@@ -12,17 +14,23 @@ from ..movement.habits import mirror_aim
 from ..movement.plan import Parry, Plan
 from ..movement.surf.search import shadow_worth
 from ..royale.geometry import bearing, length, relative_angle
-from ..royale.rules import MAX_GUN_TURN, MIN_POWER, TANK_RADIUS, bullet_speed, project
+from ..royale.rules import MAX_GUN_TURN, MIN_POWER, bullet_speed, project, turns_to_cool
 from ..world.records import Point
+from ..world.tanks import Teammate
 from ..world.world import World
 from .firepower import Firepower
+from .melee_aim import MeleeAim
 from .settings import BotSettings
+from .team import PLANNED_TURNS
 
 SHIELD = "shield"
 """Stands for the gun in a shot at a bullet."""
 ALIGNED_DEGREES = 1e-6
 SWING_TURNS = 2
 """Aiming starts this many turns before the gun is cool, which gives it time to swing."""
+MELEE_SWING_TURNS = 6
+"""In melee it may have half a circle to turn, so a target is chosen this long before."""
+MATE_MARGIN_PIXELS = 45.0
 SWINGS = np.linspace(-0.999, 0.999, 57) * MAX_GUN_TURN
 """The turns of the gun at which a shot is tried for its shadows."""
 
@@ -64,7 +72,11 @@ class Gunner:
         """The bullets that left to meet other bullets, and those of them that hit a tank."""
         self._world, self._racks, self._gate = world, racks, Gate(settings.gate)
         self._own_aim, self._shadow_worth = settings.policy.own_aim, settings.surf.shadow_worth
+        self.target: int | None = None
+        """Whom the gun is following."""
+        self._melee = MeleeAim(settings.melee_gun, world, firepower) if settings.fires_melee_gun else None
         self._unaimed: Hold = "no-target"
+        self._resting = False
         self._shield_bullets: set[int] = set()
         self._swing_heat = (SWING_TURNS + 1e-6) * world.setup.gun_cooling_rate
 
@@ -76,9 +88,17 @@ class Gunner:
             self.aimed, self._unaimed, self._shield_bullets = None, "no-target", set()
         if world.fired or world.hits:
             self._count_shield_shots()
+        melee = self._melee if me.enemy_count > 1 else None
+        if melee:
+            melee.observe(self.fired.confidence if self.fired and world.fired else None)
         self.hold = "hot" if me.gun_heat > 0 else self._reason_to_hold()
         self.fired = None if self.hold else self.aimed
-        self.aimed = self._aim(plan, parry)
+        if melee and not parry:
+            self.aimed = self._aim_in_melee(melee, plan, origin)
+            target = melee.target or target
+        else:
+            self.aimed = self._aim(plan, parry)
+        self.target = target and target.id
         if self.aimed:
             wanted = self.aimed.angle
         elif parry:
@@ -98,18 +118,45 @@ class Gunner:
         me, shot = self._world.me, self.aimed
         if shot is None:
             return self._unaimed
-        if (target := self._world.enemies.get(shot.target)) is None:
+        if shot.target not in self._world.enemies:
             return "no-target"
         if me.energy <= shot.power:
             return "low-energy"
         if abs(relative_angle(shot.angle - me.gun_direction)) > ALIGNED_DEGREES:
             return "turning"
-        for mate in self._world.teammates.values():
-            distance = length(mate.x - me.x, mate.y - me.y)
-            x, y = project(me.x, me.y, shot.angle, distance)
-            if distance < length(target.x - me.x, target.y - me.y) and length(mate.x - x, mate.y - y) < 3 * TANK_RADIUS:
-                return "teammate"
+        if any(self._endangers(mate, shot) for mate in self._world.teammates.values()):
+            return "teammate"
         return "gate" if self._gate.holds(shot.gun, shot.confidence) else None
+
+    def _endangers(self, mate: Teammate, shot: Shot) -> bool:
+        """Whether the bullet passes near the teammate, or near where that will be if it keeps to its plan or course."""
+        me, speed = self._world.me, bullet_speed(shot.power)
+        turns = length(mate.x - me.x, mate.y - me.y) / speed
+        if mate.report and mate.report.heading_for:
+            share, (to_x, to_y) = min(turns / PLANNED_TURNS, 1.0), mate.report.heading_for
+            then = mate.x + (to_x - mate.x) * share, mate.y + (to_y - mate.y) * share
+        else:
+            then = project(mate.x, mate.y, mate.direction, mate.speed * min(turns, PLANNED_TURNS))
+        margin = math.degrees(math.atan2(MATE_MARGIN_PIXELS, turns * speed))
+        now, later = (relative_angle(bearing(me.x, me.y, *at) - shot.angle) for at in ((mate.x, mate.y), then))
+        return min(abs(now), abs(later)) < 90 and min(now, later) - margin < 0 < max(now, later) + margin
+
+    def _aim_in_melee(self, melee: MeleeAim, plan: Plan, origin: Point) -> Shot | None:
+        self._racks.aim()
+        self._unaimed = plan.hold or "turning"
+        wait = turns_to_cool(self._world.me.gun_heat, self._world.setup.gun_cooling_rate) - 1
+        # A cool gun that holds its fire need not think again in every turn.
+        resting = wait < 0 and self._resting and self._world.turn % 3
+        if self.fired or plan.hold or (wait >= SWING_TURNS and wait != MELEE_SWING_TURNS):
+            return None
+        if resting or (found := melee.choose(origin, max(wait, 0))) is None:
+            self._unaimed = "low-energy" if resting else "unseen"
+            return None
+        power, (angle, chance, target) = found
+        self._resting = not power
+        if not power:
+            self._unaimed = "low-energy"
+        return Shot(target, MeleeGun.name, power, angle, chance) if power and wait < SWING_TURNS else None
 
     def _aim(self, plan: Plan, parry: Parry | None) -> Shot | None:
         world, racks, target = self._world, self._racks, self._world.target

@@ -10,6 +10,7 @@ from ..royale.jit import jit
 from ..royale.rules import MAX_RADAR_TURN, MAX_SPEED, limit
 from ..world.plugin import Plugin, built_in_or_plugin
 from ..world.records import Point
+from ..world.tanks import Enemy
 from ..world.world import World
 
 LOST_AFTER_TURNS = 3
@@ -45,9 +46,15 @@ def sweep_across(
 
 class Lock(Radar):
     name = "lock"
+    locks_in_melee = True
+    """For a gun that can aim only at a tank in the turn that it is scanned."""
 
     def turn(self, world: World, origin: Point) -> float:
         me, target = world.me, world.target
+        if world.heard_from_team and (share := _our_share(world)):
+            return limit(
+                sweep_across(me.radar_direction, *origin, share.x, share.y, world.turn - share.turn), MAX_RADAR_TURN
+            )
         if target is None or len(world.enemies) < me.enemy_count:
             return math.copysign(
                 MAX_RADAR_TURN, me.radar_sweep or relative_angle(bearing(*origin, *world.centre) - me.radar_direction)
@@ -61,8 +68,24 @@ class Lock(Radar):
         stalest = min(world.enemies.values(), key=lambda enemy: enemy.turn)
         if world.turn - stalest.turn > LONGEST_NEGLECT_TURNS:
             return math.copysign(MAX_RADAR_TURN, me.radar_sweep)
-        if me.gun_heat <= (abs(turn) / MAX_RADAR_TURN + AIMING_TURNS) * world.setup.gun_cooling_rate:
+        if (
+            self.locks_in_melee
+            and me.gun_heat <= (abs(turn) / MAX_RADAR_TURN + AIMING_TURNS) * world.setup.gun_cooling_rate
+        ):
             return limit(turn, MAX_RADAR_TURN)
         return math.copysign(
             MAX_RADAR_TURN, relative_angle(bearing(*origin, stalest.x, stalest.y) - me.radar_direction)
         )
+
+
+def _our_share(world: World) -> Enemy | None:
+    """Where a team has a radar for each enemy, each locks on to one, and all see every shot."""
+    mates = [
+        id_
+        for id_, mate in world.teammates.items()
+        if mate.report and mate.report.has_radar and mate.report.turn >= world.turn - LOST_AFTER_TURNS
+    ]
+    if not 1 < len(world.enemies) == world.me.enemy_count <= len(mates) + 1:
+        return None
+    enemy = world.enemies[sorted(world.enemies)[sum(mate < world.my_id for mate in mates) % len(world.enemies)]]
+    return enemy if world.turn - enemy.turn <= LONGEST_NEGLECT_TURNS else None

@@ -7,8 +7,8 @@ import numpy as np
 from ..movement.danger.model import FACTORS
 from ..royale.geometry import escape_angle
 from ..world.records import Point, Row
+from ..world.tanks import Enemy
 from ..world.waves import wave_radius
-from ..world.world import Enemy
 from .brain import Brain
 
 
@@ -49,7 +49,7 @@ def sketch(brain: Brain) -> Sketch:
 def _wave(brain: Brain, enemy: Enemy, wave: Row) -> WaveSketch:
     world, bearing = brain.world, float(wave.bearing)
     degrees = float(wave.orbit * escape_angle(wave.bullet_speed) * FACTORS[-1])
-    danger = brain.dangers.get(enemy.id) if world.duel else None
+    danger = brain.dangers.get(enemy.id)
     return WaveSketch(
         enemy.id,
         float(wave.x),

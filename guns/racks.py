@@ -3,7 +3,8 @@
 import math
 
 from ..arena.setup import MAX_TANKS
-from ..world.world import Enemy, World
+from ..world.tanks import Enemy
+from ..world.world import World
 from .rack import Rack
 from .settings import GunnerySettings
 

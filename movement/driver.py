@@ -1,4 +1,4 @@
-"""The champion's movement: minimum risk in melee; in a duel shielding, surfing, or ramming a tank that is spent."""
+"""The champion's movement: it surfs, and in a duel may shield, or ram a tank that is spent."""
 
 import math
 from typing import NamedTuple
@@ -7,10 +7,10 @@ from ..royale.messages import BotState
 from ..royale.rules import COLLISION_DAMAGE, MIN_POWER
 from ..world.world import World
 from .habits import Habits
-from .melee import MeleeSettings, MinimumRisk
+from .melee import MinimumRisk
 from .movement import Movement
 from .plan import Plan
-from .settings import SurfSettings
+from .settings import MeleeSettings, SurfSettings
 from .shield.shield import Shield
 from .steering import drive_towards
 from .surf.surfer import Surfer
@@ -28,8 +28,10 @@ class Driver(Movement):
     name = "surf"
 
     def start(self) -> None:
-        self.duels: dict[int, tuple[Surfer, Shield, Habits]] = {}
-        self._melee = MinimumRisk(self.settings.melee, self.rng)
+        self.duels: dict[int, tuple[Shield, Habits]] = {}
+        self._surfer = Surfer(*self.settings, self.world, self.dangers, self.rng)
+        self._minimum_risk = None if self.settings.melee.surf else MinimumRisk(self.settings.melee, self.rng)
+        self.dangers.in_melee = self.settings.melee.surf
         self._shields = self.settings.surf.shield
         self._sought = self.world.centre
 
@@ -38,17 +40,18 @@ class Driver(Movement):
         if world.turn - (world.target.turn if world.target else 0) > LOST_TURNS:
             return self._search(me)
         if enemy is None:
-            return self._melee.plan(world)
+            if self._minimum_risk:
+                return self._minimum_risk.plan(world)
+            return self._surfer.plan_melee() if world.enemies else Plan()
         if enemy.id not in self.duels:
             habits = Habits()
-            surfer = Surfer(self.settings.surf, world, self.dangers, self.rng)
-            self.duels[enemy.id] = surfer, Shield(world, enemy, habits), habits
-        surfer, shield, habits = self.duels[enemy.id]
+            self.duels[enemy.id] = Shield(world, enemy, habits), habits
+        shield, habits = self.duels[enemy.id]
         habits.observe(world, enemy)
         shielding = self._shields and shield.holds()
         if enemy.energy < MIN_POWER and me.energy > 2 * COLLISION_DAMAGE and not enemy.incoming.in_flight:
             return Plan(*self._drive_to(me, enemy.x, enemy.y), hold="ramming", shielding=shielding)  # a larger bonus
-        return shield.plan() if shielding else surfer.plan(enemy, habits)
+        return shield.plan() if shielding else self._surfer.plan_duel(enemy, habits)
 
     def _search(self, me: BotState) -> Plan:
         """In an arena wider than the radar's range, cross it at random until somebody shows."""

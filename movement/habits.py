@@ -8,7 +8,8 @@ from ..royale.geometry import bearing, length, relative_angle
 from ..royale.jit import jit
 from ..royale.rules import max_body_turn
 from ..world.records import Point, Row, Rows
-from ..world.world import Enemy, World
+from ..world.tanks import Enemy
+from ..world.world import World
 from .steering import State
 
 MEMORY_TURNS = 150

@@ -1,17 +1,16 @@
-"""Minimum-risk movement, for when there is more than one enemy."""
+"""Minimum-risk movement: the classic way to drive in melee, which sees no waves."""
 
 import math
 
 import numpy as np
-from pydantic import Field
 
-from ..config.settings import Settings
 from ..royale.geometry import bearing, length
 from ..royale.jit import jit
 from ..royale.rules import MAX_SPEED, limit
 from ..world.records import Point
 from ..world.world import World
 from .plan import Plan
+from .settings import MeleeSettings
 from .steering import clear_of_walls, head_for
 
 WALL_GAP = 32.0
@@ -20,13 +19,6 @@ TRAIL_TURNS = (12, 30)
 """Where we were so long ago is where head-on bullets are arriving now."""
 TEAMMATE_MENACE = 0.1
 SHARP_TURN_DEGREES = 45.0
-
-
-class MeleeSettings(Settings):
-    stride: float = Field(170.0, gt=0, description="the furthest that a destination may be")
-    head_on_cost: float = Field(1.5, ge=0, description="of driving along an enemy's line of sight")
-    nearest_cost: float = Field(1.5, ge=0, description="of being an enemy's nearest tank, and so its likely target")
-    trail_cost: float = Field(0.35, ge=0, description="of going back to where we were")
 
 
 class MinimumRisk:

@@ -5,6 +5,7 @@ from pydantic import Field, field_validator
 from ..config.settings import Settings
 from ..world.plugin import built_in_or_plugin
 from .danger.network import DANGER
+from .surf.paths import LONGEST, SHORTEST
 
 
 class SurfSettings(Settings):
@@ -31,3 +32,22 @@ class SurfSettings(Settings):
     @classmethod
     def _loads(cls, model: str) -> str:
         return DANGER.checked(model)
+
+
+class MeleeSettings(Settings):
+    surf: bool = Field(True, description="surf every enemy's waves; off, drive to the point of least risk")
+    tries: int = Field(8, ge=1, le=5000, description="variations of the path tried in a quiet turn")
+    tries_on_news: int = Field(24, ge=1, le=5000, description="and in a turn that brings a wave or a shadow")
+    horizon: int = Field(40, ge=SHORTEST, le=LONGEST, description="turns planned")
+    crowd_cost: float = Field(0.1, ge=0, description="in hits, of standing 400 px from an enemy that would choose us")
+    close_pixels: float = Field(170.0, ge=0, description="within which that cost climbs steeply")
+    waves: int = Field(10, ge=0, le=24, description="the most that a path is driven through")
+    stillness_cost: float = Field(0.02, ge=0, description="added to crowd_cost, for staying where we are")
+    corner_cost: float = Field(0.3, ge=0, description="added to the cost, as a share, in a corner")
+    open_cost: float = Field(0.1, ge=0, description="as a share of crowd_cost, of standing 400 px from any wall")
+    stride: float = Field(170.0, gt=0, description="without surf: the furthest that a destination may be")
+    head_on_cost: float = Field(1.5, ge=0, description="without surf: of driving along an enemy's line of sight")
+    nearest_cost: float = Field(
+        1.5, ge=0, description="without surf: of being an enemy's nearest tank, and so its likely target"
+    )
+    trail_cost: float = Field(0.35, ge=0, description="without surf: of going back to where we were")

@@ -16,7 +16,10 @@ _CLASSES = {
     "orbiter": "orbiter:Orbiter",
     "surfer": "surfer:Surfer",
     "mirror": "mirror:Mirror",
+    "skirmisher": "melee:Skirmisher",
+    "veteran": "melee:Veteran",
 }
+MELEE_BOTS = "skirmisher", "veteran"
 
 
 def _make(name: str, seed: int) -> Player:

@@ -21,7 +21,8 @@ from ..royale.rules import (
     next_speed,
 )
 from ..world.records import Point
-from ..world.world import Enemy, World
+from ..world.tanks import Enemy
+from ..world.world import World
 from .partner import Partner
 
 BINS = 47

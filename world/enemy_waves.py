@@ -3,15 +3,15 @@
 from typing import NamedTuple
 
 from ..royale.events import BulletState
-from ..royale.geometry import length
+from ..royale.geometry import bearing, length
 from ..royale.jit import jit
 from ..royale.messages import GameSetup
 from ..royale.rules import MAX_SPEED, MIN_POWER, bullet_speed, next_position, project
 from .records import Floats, Point, Row, Rows
-from .scene import look_from, past
+from .scene import look_from
 from .shots import FIRST_GUESS_AT_POWER, detect_shot, new_account
 from .wave_manager import Arrays, Five, WaveManager, launch_from, move_waves
-from .waves import add_bullet, launch, wave_radius
+from .waves import add_bullet, wave_radius
 
 SAME_POWER = 0.1
 SAME_ORIGIN_PIXELS = 25.0
@@ -28,7 +28,7 @@ class Revealed(NamedTuple):
 
 
 class EnemyWaves(WaveManager):
-    """A wave is known by its slot in `shots`. In a duel a virtual wave leaves in every turn, as from a gun of ours."""
+    """A wave is known by its slot in `shots`. A virtual wave leaves in every turn, as from a gun of ours."""
 
     def __init__(self, setup: GameSetup, shooter: int) -> None:
         super().__init__(setup, [FIRST_GUESS_AT_POWER])
@@ -74,10 +74,17 @@ class EnemyWaves(WaveManager):
         slot = min((slot for slot in self.in_flight if slot != self.expected), key=error, default=-1)
         if slot >= 0 and error(slot) <= SAME_ORIGIN_PIXELS:
             self.in_flight.remove(slot)
-            self.revealed.append(Revealed(self.shots[[slot]][0], bullet.direction, hit, self.shots[self.in_flight]))
+            wave = self.shots[[slot]][0]
+            direction = bearing(wave["x"], wave["y"], bullet.x, bullet.y) if wave["doubt"] else bullet.direction
+            self.revealed.append(Revealed(wave, direction, hit, self.shots[self.in_flight]))
 
-    def follow(self, when: tuple[int, int], me: Five, enemy: Five, seen: bool, changes: Point, melee: bool) -> None:
-        """Take in a tick. Tanks are x, y, direction, speed and energy, and `changes` are `detect_shot`'s."""
+    def follow(
+        self, when: tuple[int, int, int], me: Five, enemy: Five, seen: bool, changes: Point, melee: bool
+    ) -> None:
+        """Take in a tick. Tanks are x, y, direction, speed and energy, and `changes` are `detect_shot`'s.
+
+        `when` is the round, the turn, and how many turns old the news of the enemy's energy is.
+        """
         self.shot_power, slot, visits, shots, self.launched, turns_to_shot = _follow(
             self._arrays, when, me, enemy, seen, changes, melee
         )
@@ -101,7 +108,7 @@ class EnemyWaves(WaveManager):
         if self.launched >= 0:
             self.aimed_from[self.launched] = enemy[:2]
             aiming = turns_to_shot == 1 or (turns_to_shot == 0 and not self.in_flight)
-            if aiming and self.expected < 0 and enemy[4] > MIN_POWER:
+            if aiming and not melee and self.expected < 0 and enemy[4] > MIN_POWER:
                 self.expected, self._expected_turn, self.changed = self.launched, when[1], True
                 self.in_flight.append(self.launched)
 
@@ -109,7 +116,7 @@ class EnemyWaves(WaveManager):
 @jit
 def _follow(
     own: tuple[Arrays, Rows, Rows, Floats],
-    when: tuple[int, int],
+    when: tuple[int, int, int],
     me: Five,
     enemy: Five,
     seen: bool,
@@ -117,7 +124,7 @@ def _follow(
     melee: bool,
 ) -> tuple[float, int, int, int, int, int]:
     arrays, accounts, at_launch, powers = own
-    flights, waves, _, state, track = arrays
+    flights, waves, _, state, _ = arrays
     account, scene, turn = accounts[0], state[0], when[1]
     x, y, direction, speed, energy = enemy
     before_x, before_y, before_turn = account.seen_x, account.seen_y, account.seen_turn
@@ -128,12 +135,14 @@ def _follow(
             slot = add_bullet(flights[0], waves, turn, account.shots, shot.power, 0.0)
     visits, shots = move_waves(arrays, when[0], turn, (x, y, energy, account.gun_heat, account.cooling_rate), me)
     if shot.power and melee:
-        fired = (shot.earliest + turn) // 2
-        share = (fired - 1 - before_turn) / (turn - before_turn)  # a bullet leaves before its tank moves
+        fired = (shot.earliest + turn) // 2 - when[2]
+        share = max(fired - 1 - before_turn, 0) / (turn - before_turn)  # a bullet leaves before its tank moves
         origin = before_x + (x - before_x) * share, before_y + (y - before_y) * share
-        slot = _launch_late(flights[0], waves, scene, track, at_launch, powers, fired - 2, origin)
-        waves[slot, -1].doubt, waves[slot, -1].certainty = (turn - shot.earliest) / 2, shot.certainty
-    elif seen and not melee:
+        slot = add_bullet(flights[0], waves, fired, account.shots, shot.power, 0.0)
+        if slot >= 0:
+            _move_origin(waves[slot], at_launch[slot], origin)
+            waves[slot, -1].doubt, waves[slot, -1].certainty = (turn - shot.earliest + when[2]) / 2, shot.certainty
+    if seen or melee:
         x, y = next_position(x, y, direction, speed, speed, scene.width, scene.height)
         launch_from(flights, waves, state, at_launch, powers, x, y)
         launched = scene.slot
@@ -142,16 +151,10 @@ def _follow(
 
 
 @jit
-def _launch_late(
-    flight: Row, waves: Rows, now: Row, track: Rows, at_launch: Rows, powers: Floats, turn: int, origin: Point
-) -> int:
-    """The wave of a shot that was aimed in an earlier `turn`, at us as we were then."""
-    slot = flight.launched % len(waves)
-    at_launch[slot] = now
-    scene, us = at_launch[slot], past(now, track, now.turn - turn)
-    scene.turn, scene.turn_rate, scene.acceleration = turn, us.turn_rate, us.acceleration
-    scene.target_x, scene.target_y, scene.target_direction, scene.target_speed = us.x, us.y, us.direction, us.speed
+def _move_origin(waves: Rows, scene: Row, origin: Point) -> None:
+    """They were launched from where the enemy had last been seen."""
+    orbit = scene.orbit
     look_from(scene, origin[0], origin[1])
-    launch(flight, waves, scene, powers)
-    waves[slot, 0].live = False
-    return add_bullet(flight, waves, turn + 2, 0, powers[0], 0.0)
+    scene.orbit = orbit
+    for wave in waves:
+        wave.x, wave.y, wave.bearing, wave.distance = origin[0], origin[1], scene.bearing, scene.distance

@@ -29,7 +29,7 @@ BULLETS_KEPT = 16
 
 
 class OurBullets:
-    """The latest that we fired in this round. One that has ended still shades the waves that it crossed."""
+    """The latest that our side fired in this round. One that has ended still shades the waves that it crossed."""
 
     def __init__(self) -> None:
         self.rows: Rows = np.zeros(BULLETS_KEPT, BULLET)
@@ -45,8 +45,8 @@ class OurBullets:
         self._rows_by_id[bullet.bullet_id] = self._fired
         self.rows[row] = new_bullet(bullet.x, bullet.y, bullet.direction, bullet_speed(bullet.power), turn)
 
-    def end(self, bullet: BulletState, turn: int) -> None:
-        if (number := self._rows_by_id.pop(bullet.bullet_id, 0)) > max(self._fired - BULLETS_KEPT, 0):
+    def end(self, bullet_id: int, turn: int) -> None:
+        if (number := self._rows_by_id.pop(bullet_id, 0)) > max(self._fired - BULLETS_KEPT, 0):
             self.rows["last_turn"][(number - 1) % BULLETS_KEPT] = turn
 
 

@@ -81,9 +81,12 @@ def launch(flight: Row, waves: Rows, scene: Row, powers: np.ndarray) -> None:
 
 @jit
 def _slot_aimed_in(flight: Row, waves: Rows, turn: int) -> int:
-    for launch_number in range(flight.launched - 1, max(flight.oldest, flight.launched - 2) - 1, -1):
-        if waves[launch_number % len(waves), 0].turn == turn:
-            return launch_number % len(waves)
+    for launch_number in range(flight.launched - 1, flight.oldest - 1, -1):
+        slot = launch_number % len(waves)
+        if waves[slot, 0].turn == turn:
+            return slot
+        if waves[slot, 0].turn < turn:
+            break
     return -1
 
 

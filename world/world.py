@@ -3,6 +3,9 @@
 import math
 from collections.abc import Sequence
 
+import numpy as np
+
+from ..arena.setup import MAX_TANKS
 from ..royale.events import (
     BotDeathEvent,
     BotHitBotEvent,
@@ -12,41 +15,26 @@ from ..royale.events import (
     BulletState,
     Event,
     ScannedBotEvent,
+    TeamMessageEvent,
 )
-from ..royale.messages import BotState, GameSetup, GameStartedEventForBot, TickEventForBot
-from ..royale.rules import COLLISION_DAMAGE, DISABLED_BELOW_ENERGY, INACTIVITY_DAMAGE, bullet_reward, next_position
-from .enemy_waves import EnemyWaves
-from .records import Point, Row, plain
+from ..royale.messages import BotState, GameStartedEventForBot, TickEventForBot
+from ..royale.rules import (
+    COLLISION_DAMAGE,
+    DISABLED_BELOW_ENERGY,
+    INACTIVITY_DAMAGE,
+    bullet_damage,
+    bullet_reward,
+    next_position,
+)
+from .records import Point, Row, Rows, plain
+from .reports import Report, read_report
 from .shadows import OurBullets, shadow
-from .wave_manager import WaveManager
+from .tanks import CROWD, ENEMY, MATE, US, Enemy, Tank, Teammate
 
 KEEP_TARGET_DISCOUNT = 0.8
 """A new target must be this much nearer, or the gun would swing between two for ever."""
-
-
-class Tank:
-    """Another tank, as it was last scanned."""
-
-    def __init__(self, id_: int) -> None:
-        self.id, self.turn = id_, 0
-        self.x = self.y = self.direction = self.speed = self.energy = 0.0
-
-
-class Enemy(Tank):
-    def __init__(self, id_: int, setup: GameSetup, powers: Sequence[float]) -> None:
-        super().__init__(id_)
-        self.outgoing = WaveManager(setup, powers)
-        """Our waves at it."""
-        self.incoming = EnemyWaves(setup, id_)
-
-    @property
-    def waves(self) -> list[Row]:
-        """Its shots that may yet hit us, oldest first. The last may be one that it is only about to fire."""
-        return [self.incoming.shots[slot] for slot in self.incoming.in_flight]
-
-    @property
-    def gun_heat(self) -> float:
-        return float(self.incoming.accounts["gun_heat"][0])
+FORGOTTEN_MATE_TURNS = 60
+"""Servers before 1.2 do not say that a teammate has died."""
 
 
 class World:
@@ -68,11 +56,11 @@ class World:
         """Those scanned in this round, and thought to be alive."""
         self.scanned: list[Enemy] = []
         """Those scanned in this turn."""
-        self.teammates: dict[int, Tank] = {}
+        self.teammates: dict[int, Teammate] = {}
         self.target: Enemy | None = None
         """The nearest and weakest enemy."""
         self.duel: Enemy | None = None
-        """The enemy, if only one is left and it has been scanned."""
+        """The enemy, if only it and we are left, and it has been scanned."""
         self.duel_began = False
         """Whether this is the round's first turn with a `duel`."""
         self.bullets = OurBullets()
@@ -81,8 +69,13 @@ class World:
         """Our bullet that left in this turn."""
         self.hits: list[BulletHitBotEvent] = []
         """This turn's, given and taken."""
+        self.ended_bullets: list[int] = []
+        """Ours that hit something in this turn."""
+        self.heard_from_team = False
+        self._crowd: Rows | None = None
         self._powers = powers
         self._events: list[Event] = []
+        self._dead: set[int] = set()
         self._idle_turns = 0
 
     def observe(self, tick: TickEventForBot) -> None:
@@ -98,14 +91,16 @@ class World:
         self.round, self.turn = fields["round_number"], fields["turn_number"]
         if self.new_round:
             self._start_round()
-        self.scanned, self.fired, self.bullets_changed = [], None, False
+        self.scanned, self.fired, self.bullets_changed, self._crowd = [], None, False, None
         if self._events:
-            self._events, self.hits = [], []
+            self._events, self.hits, self.ended_bullets = [], [], []
         for event in fields["events"]:
             if type(event) is ScannedBotEvent:
                 self._note_scan(plain(event))
             else:
                 self._events.append(event)
+        if self.teammate_ids:
+            self._hear_teammates()
         for event in self._events:
             self._note_event(event)
         # Servers before 1.2 tell a bot of no deaths: the count falls, and the dead are those not seen again.
@@ -114,7 +109,7 @@ class World:
             del enemies[min(enemies.values(), key=lambda enemy: enemy.turn).id]
         if len(enemies) != 1 or self.target is None or self.target.id not in enemies:
             self.target = min(enemies.values(), key=self._cost, default=None)
-        duel = self.target if count == 1 else None
+        duel = self.target if count == 1 and not self.teammates else None
         self.duel_began, self.duel = duel is not self.duel and duel is not None, duel
 
     def move_our_waves(self) -> None:
@@ -139,26 +134,80 @@ class World:
         """The offsets from an enemy wave's bearing, low and high, at which its bullet would meet one of ours."""
         return [(low, high) for low, high in (shadow(bullet, wave) for bullet in self.bullets.rows) if low < high]
 
+    @property
+    def two_sides(self) -> bool:
+        """Whether the enemies are one team. No server says, so they are taken to be if they are no more than we."""
+        return 1 < len(self.known) <= len(self.teammate_ids) + 1
+
+    @property
+    def crowd(self) -> Rows:
+        """A `CROWD` record for us, and then for each other tank."""
+        if self._crowd is None:
+            me, sides = self.me, ((MATE, self.teammates), (ENEMY, self.enemies))
+            others = [(t.id, t.x, t.y, t.energy, side) for side, tanks in sides for t in tanks.values()]
+            self._crowd = np.array([(self.my_id, me.x, me.y, me.energy, US), *others], CROWD)
+        return self._crowd
+
     def _start_round(self) -> None:
         self.enemies.clear()
         self.teammates.clear()
+        self._dead.clear()
         self.bullets.clear()
         self.duel, self._idle_turns = None, 0
         for enemy in self.known.values():
             enemy.incoming.start_round()
+            enemy.turn, enemy.unseen_changes = 0, []
 
     def _note_scan(self, scan: ScannedBotEvent) -> None:
-        tank: Tank
-        if (id_ := scan.scanned_bot_id) in self.teammate_ids:
-            tank = self.teammates.setdefault(id_, Tank(id_))
-        else:
-            if id_ not in self.known:
-                self.known[id_] = Enemy(id_, self.setup, self._powers)
-            tank = self.enemies[id_] = enemy = self.known[id_]
-            if enemy not in self.scanned:
-                self.scanned.append(enemy)
+        tank = self._seen(scan.scanned_bot_id, 0)
         tank.x, tank.y, tank.direction, tank.speed = scan.x, scan.y, scan.direction, scan.speed
         tank.energy, tank.turn = scan.energy, scan.turn_number
+
+    def _seen(self, id_: int, lag: int) -> Tank:
+        if id_ in self.teammate_ids:
+            return self.teammates.setdefault(id_, Teammate(id_))
+        if id_ not in self.known:
+            self.known[id_] = Enemy(id_, self.setup, self._powers)
+        self.enemies[id_] = enemy = self.known[id_]
+        enemy.lag = lag
+        if enemy not in self.scanned:
+            self.scanned.append(enemy)
+        return enemy
+
+    def _hear_teammates(self) -> None:
+        for event in self._events:
+            if type(event) is TeamMessageEvent and event.sender_id in self.teammate_ids:
+                self._note_report(read_report(event, self.round, self.turn))
+        self.teammates = {
+            id_: mate for id_, mate in self.teammates.items() if self.turn - mate.turn < FORGOTTEN_MATE_TURNS
+        }
+
+    def _note_report(self, report: Report | None) -> None:
+        if report is None:
+            return
+        self.heard_from_team = True
+        for id_, x, y, direction, speed, energy in (report.me, *report.scans):
+            known = self.teammates.get(id_) or self.known.get(id_)
+            newer = known is None or known.turn - getattr(known, "lag", 0) < report.turn
+            dead = id_ in self._dead or (known is None and len(self.known) >= MAX_TANKS)
+            if id_ != self.my_id and not dead and (newer or (known and known.turn < self.turn and id_ == report.me.id)):
+                tank = self._seen(id_, lag=1)
+                tank.x, tank.y = next_position(x, y, direction, speed, speed, *self.arena)
+                tank.direction, tank.speed, tank.energy, tank.turn = direction, speed, energy, self.turn
+        if mate := self.teammates.get(report.me.id):
+            mate.report = report
+        if report.fired:
+            id_, x, y, direction, power = report.fired
+            self.bullets.add(
+                BulletState(bullet_id=id_, owner_id=0, power=power, x=x, y=y, direction=direction), report.turn
+            )
+        for id_ in report.ended:
+            self.bullets.end(id_, report.turn)
+        self.bullets_changed |= bool(report.fired or report.ended)
+        for shooter, victim, power in report.hits:
+            for id_, change in ((shooter, bullet_reward(power)), (victim, -bullet_damage(power))):
+                if id_ in self.known:
+                    self.known[id_].unseen_changes.append((report.turn, change))
 
     def _note_event(self, event: Event) -> None:
         if type(event) is BulletFiredEvent and event.bullet.owner_id == self.my_id:
@@ -166,10 +215,12 @@ class World:
             self.bullets.add(event.bullet, self.turn)
         elif isinstance(event, BulletHitBotEvent | BulletHitBulletEvent) and event.bullet.owner_id == self.my_id:
             self.bullets_changed = True
-            self.bullets.end(event.bullet, self.turn)
+            self.bullets.end(event.bullet.bullet_id, self.turn)
+            self.ended_bullets.append(event.bullet.bullet_id)
         if type(event) is BulletHitBotEvent:
             self.hits.append(event)
         if type(event) is BotDeathEvent or (type(event) is BulletHitBotEvent and event.energy < 0):
+            self._dead.add(event.victim_id)
             self.enemies.pop(event.victim_id, None)
             self.teammates.pop(event.victim_id, None)
 
@@ -178,18 +229,28 @@ class World:
         return nearness * (KEEP_TARGET_DISCOUNT if enemy is self.target else 1)
 
     def _move_enemy_waves(self) -> None:
-        me, melee = self.me, self.me.enemy_count > 1
+        me, melee = self.me, self.me.enemy_count > 1 or bool(self.teammates)
         if self.hits or melee:  # in melee, most hits are between others
             self._idle_turns = 0
         drain = INACTIVITY_DAMAGE if self._idle_turns > self.setup.max_inactivity_turns else 0.0
         self._idle_turns += 1
-        when, us = (self.round, self.turn), (me.x, me.y, me.direction, me.speed, me.energy)
+        us = (me.x, me.y, me.direction, me.speed, me.energy)
         for enemy in self.enemies.values():
             if enemy.incoming.revealed:
                 enemy.incoming.revealed = []
             before_scan, after_scan = self._settle_events(enemy) if self._events else (0.0, 0.0)
+            if self.teammate_ids:
+                before_scan, after_scan = before_scan + self._changes_shown(enemy, after_scan), 0.0
+            when = self.round, self.turn, enemy.lag
             tank = enemy.x, enemy.y, enemy.direction, enemy.speed, enemy.energy
             enemy.incoming.follow(when, us, tank, enemy.turn == self.turn, (before_scan, after_scan - drain), melee)
+
+    def _changes_shown(self, enemy: Enemy, change: float) -> float:
+        """Of the hits that we or a teammate saw, those that this turn's news of the enemy is the first to show."""
+        changes = enemy.unseen_changes + [(self.turn, change)] * bool(change)
+        scanned_in = enemy.turn - enemy.lag if enemy.turn == self.turn else 0
+        enemy.unseen_changes = [(turn, change) for turn, change in changes if turn >= scanned_in]
+        return sum((change for turn, change in changes if turn < scanned_in), 0.0)
 
     def _settle_events(self, enemy: Enemy) -> Point:
         """Shows the enemy's waves their bullets. Returns its energy's changes: a scan comes between the two."""

@@ -25,6 +25,8 @@ OFF_FIELD_PIXELS = 12.0
 PLACE = np.dtype([("x", "f4"), ("y", "f4"), ("run_start", "i8")], align=True)
 FRAME = np.dtype([("step", "i8"), ("x", "f4"), ("y", "f4")], align=True)
 """A past situation: its step on the trail, and the way that the target faced."""
+Launch = tuple[float, float, float, float]
+"""A bullet's origin and speed, and the ticks from the target's last step to the middle of the bullet's first."""
 
 
 class PlayItForward:
@@ -38,7 +40,7 @@ class PlayItForward:
         self._work = np.ones((4, max(NEIGHBOURS, ENCODER_SIZES[1])), np.float32)
 
     def observe(self, scene: Scene) -> None:
-        self._step = _extend_trail(self._trail, scene.state, scene.track, self._step)
+        self._step = extend_trail(self._trail, scene.state, scene.track, self._step)
 
     def learn(self, at_launch: Rows, situations: Singles, waves: Rows) -> None:
         self._added = _add(
@@ -53,7 +55,7 @@ class PlayItForward:
 
 
 @jit
-def _extend_trail(trail: Rows, state: Rows, track: Rows, last_step: int) -> int:
+def extend_trail(trail: Rows, state: Rows, track: Rows, last_step: int) -> int:
     """Copy the steps after `last_step` from the short track to the long trail."""
     scene = state[0]
     for step in range(max(last_step + 1, scene.step - TRACK_LENGTH + 1), scene.step + 1):
@@ -68,10 +70,16 @@ def facing(scene: Row) -> tuple[float, float]:
 
 
 @jit
-def replay(scene: Row, axis: tuple[float, float], trail: Rows, frame: Row, speed: float) -> tuple[float, float, float]:
+def launch_in(scene: Row, speed: float) -> Launch:
+    return scene.shooter_x, scene.shooter_y, speed, 0.5
+
+
+@jit
+def replay(scene: Row, axis: tuple[float, float], trail: Rows, frame: Row, shot: Launch) -> tuple[float, float, float]:
     """Where, from the shooter, a bullet meets a target that does what followed `frame`; and how far to believe it."""
+    shooter_x, shooter_y, speed, wait = shot
     start = trail[frame.step % len(trail)]
-    ticks = scene.distance / speed + 0.5
+    ticks = length(scene.target_x - shooter_x, scene.target_y - shooter_y) / speed + wait
     x = y = beyond = 0.0
     for _ in range(3):
         step = frame.step + int(ticks)
@@ -88,8 +96,8 @@ def replay(scene: Row, axis: tuple[float, float], trail: Rows, frame: Row, speed
         x = max(TANK_RADIUS, min(scene.width - TANK_RADIUS, free_x))
         y = max(TANK_RADIUS, min(scene.height - TANK_RADIUS, free_y))
         beyond = (abs(free_x - x) + abs(free_y - y)) / OFF_FIELD_PIXELS
-        x, y = x - scene.shooter_x, y - scene.shooter_y
-        ticks = length(x, y) / speed + 0.5
+        x, y = x - shooter_x, y - shooter_y
+        ticks = length(x, y) / speed + wait
     return x, y, 1 / (1 + beyond * beyond)
 
 
@@ -158,7 +166,7 @@ def _replay_all(
         scale(broad, 0.0)
         scale(sharp, 0.0)
         for place in range(len(found)):
-            x, y, belief = replay(scene, axis, trail, frames[found[place]], speeds[row])
+            x, y, belief = replay(scene, axis, trail, frames[found[place]], launch_in(scene, speeds[row]))
             offset = math.degrees(math.atan2(y * sight_x - x * sight_y, x * sight_x + y * sight_y))
             factor, half = offset * scene.orbit / escape, half_width(length(x, y), escape)
             weight, sharp_weight = belief * weights[place], belief * weights[place] ** SHARPENING

@@ -71,7 +71,9 @@ def _agree(
         axis, middle = play_it_forward.facing(scene), math.radians(wave.bearing + (wave.low + wave.high) / 2)
         hit_x, hit_y = math.cos(middle), math.sin(middle)
         for column in range(len(candidates)):
-            x, y, out[0, row, column] = play_it_forward.replay(scene, axis, trail, frames[column], wave.bullet_speed)
+            x, y, out[0, row, column] = play_it_forward.replay(
+                scene, axis, trail, frames[column], play_it_forward.launch_in(scene, wave.bullet_speed)
+            )
             out[1, row, column] = 1 / (1 + ((y * hit_x - x * hit_y) / SWEPT_RADIUS) ** 2) ** 2
 
 

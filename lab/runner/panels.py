@@ -16,14 +16,14 @@ from ...config.loader import Layer, Table, is_toml_file, read_toml, validate
 from ...config.settings import Settings
 from ...royale.errors import GunrackError
 from ...royale.names import distinct_names
-from ...sparring.catalog import SPARRING
+from ...sparring.catalog import MELEE_BOTS, SPARRING
 from ..roster import COMMAND, TEAM, Bot, OutsideBot, SingleBot, bots_in, find_bot
 
 log = logging.getLogger(__name__)
 
 DEFAULT_OPPONENTS = ("linear", "sitting-duck")
 PANELS = {
-    "sparring": tuple(SPARRING),
+    "sparring": tuple(name for name in SPARRING if name not in MELEE_BOTS),
     "simple": ("sitting-duck", "linear", "circler", "wall-hugger", "oscillator", "rammer"),
     "learners": ("orbiter", "surfer", "mirror"),
 }

@@ -9,7 +9,8 @@ from ...royale.jit import jit
 from ...royale.rules import bullet_speed
 from ...world.records import Floats, Point, Row, Rows, Singles
 from ...world.scene import Scene
-from ...world.world import Enemy, World
+from ...world.tanks import Enemy
+from ...world.world import World
 from ..settings import SurfSettings
 from .estimators import CURVES, DODGES, ESTIMATORS, SHAPES, SHOTS, VISITS, Memory, draw_curves, new_memories, remember
 from .model import BINS, Danger

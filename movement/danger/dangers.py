@@ -9,13 +9,19 @@ from ...config.plugins import load_class
 from ...learn.factors import factor_of
 from ...royale.geometry import escape_angle, relative_angle
 from ...world.plugin import Bench
-from ...world.records import Row
+from ...world.records import Row, Singles
+from ...world.tanks import Enemy
 from ...world.waves import touched_offsets
-from ...world.world import Enemy, World
+from ...world.world import World
 from ..settings import SurfSettings
+from .attention import mix_melee
 from .blend import Blend
-from .model import BINS, FACTORS, Danger
+from .model import BINS, FACTORS, Danger, bin_of
 from .slices import SLICES, danger_between, slices_a_degree, sum_danger, tested_bins
+
+FIRST_INTEREST, MOST_INTEREST, PRIOR_CHANCES = 0.15, 0.7, 4.0
+BLIND_HIT_PIXELS = 30.0
+"""A blind shot hits about as often as this is a share of the distance."""
 
 NewModel = Callable[[Enemy], Danger]
 
@@ -31,6 +37,15 @@ class EnemyDanger:
         """By slot, as `sum_danger` leaves them."""
         self.changed = False
         """Whether the last tick changed the waves or their danger."""
+        self.threat = [1.0] * enemy.incoming.slots
+        self.arrival = [0.0] * enemy.incoming.slots
+        """In melee, by slot: about the chance of a hit on a tank that does not dodge, and in which turn."""
+        self.interest = FIRST_INTEREST
+        """In melee: how often it shoots at us when other tanks are much nearer to it."""
+        self._at_us = np.ones((enemy.incoming.slots, BINS), np.float32)
+        """By slot and bin, the chance that a bullet there was meant for us."""
+        self._attention = [1.0] * enemy.incoming.slots
+        self._far_hits, self._far_chances = FIRST_INTEREST * PRIOR_CHANCES, PRIOR_CHANCES
         self._world = world
         self._shades = world.bullets.rows if shadows else world.bullets.rows[:0]
         self._next_tick, self._since = (0, 0), 0
@@ -46,7 +61,7 @@ class EnemyDanger:
         self._next_tick = world.round, world.turn + 1
         for wave, direction, _, others in waves.revealed if learning else ():
             if wave["turn"] >= self._since:
-                model.learn_bullet(wave, factor_of(wave, relative_angle(direction - wave["bearing"])))
+                self._learn_bullet(wave, factor_of(wave, relative_angle(direction - wave["bearing"])))
                 for other in others:
                     self._judge(other)
         if waves.new_shot >= 0:
@@ -56,8 +71,7 @@ class EnemyDanger:
         if len(waves.passed_shots):
             for wave in waves.passed_shots:
                 if wave["turn"] >= self._since:
-                    tested = tested_bins(wave, world.bullets.rows) if learning else None
-                    model.learn_shot(wave, tested, wave["slot"] in waves.missed)
+                    self._learn_shot(wave, tested_bins(wave, world.bullets.rows) if learning else None)
         if waves.launched >= 0:
             model.observe(waves.scene)
             if waves.launched == waves.expected:
@@ -65,6 +79,26 @@ class EnemyDanger:
         if self.changed:
             for slot in waves.in_flight:
                 sum_danger(waves.shots, slot, self._shades, self.chances, self.sums)
+
+    def _is_far(self, slot: int) -> bool:
+        """Where we are the likely target, hits say how it aims and not at whom."""
+        return self._attention[slot] < (1 + self.interest) / 2
+
+    def _learn_bullet(self, wave: Row, factor: float) -> None:
+        slot = wave["slot"]
+        if self._at_us[slot, bin_of(factor)] > 0.5:
+            self.model.learn_bullet(wave, factor)
+        if self._is_far(slot):
+            self._far_hits += float(self._at_us[slot, bin_of(factor)]) * self.interest / self._attention[slot]
+
+    def _learn_shot(self, wave: Row, tested: Singles | None) -> None:
+        slot = wave["slot"]
+        if tested is not None and self._attention[slot] < 1:
+            if self._is_far(slot):
+                self._far_chances += float(tested @ (self.chances[slot] * self._at_us[slot])) / self._attention[slot]
+                self.interest = min(self._far_hits / self._far_chances, MOST_INTEREST)
+            tested *= self._attention[slot] * wave["certainty"]
+        self.model.learn_shot(wave, tested, slot in self.enemy.incoming.missed)
 
     def _judge(self, wave: Row) -> None:
         if wave["turn"] < self._since:
@@ -75,7 +109,17 @@ class EnemyDanger:
             if chances.shape != FACTORS.shape or not np.isfinite(chances.sum()) or chances.min() < 0:
                 raise ValueError(f"chances must give {BINS} finite numbers, none below 0")
             chances = chances / chances.sum() if chances.any() else 1 / BINS
-        self.chances[wave["slot"]] = chances
+        slot, world = wave["slot"], self._world
+        self.chances[slot] = chances
+        if world.duel:
+            self._attention[slot] = self._at_us[slot] = 1.0
+        else:
+            outputs = self.chances[slot], self._at_us[slot]
+            self._attention[slot] = mix_melee(wave, world.crowd, world.two_sides, self.interest, *outputs)
+            self.arrival[slot] = float(wave["turn"] + wave["distance"] / wave["bullet_speed"])
+            self.threat[slot] = (
+                float(self.chances[slot].sum()) * BLIND_HIT_PIXELS / max(wave["distance"], BLIND_HIT_PIXELS)
+            )
 
 
 class Dangers(dict[int, EnemyDanger]):
@@ -83,9 +127,10 @@ class Dangers(dict[int, EnemyDanger]):
 
     def __init__(self, settings: SurfSettings, world: World, bench: Bench, users: NewModel | None = None) -> None:
         self._settings, self._world, self._bench, self._users = settings, world, bench, users
+        self.in_melee = True
 
     def observe(self, learning: bool) -> None:
-        if enemy := self._world.duel:
+        for enemy in self._world.enemies.values() if self.in_melee or self._world.duel else ():
             try:
                 if enemy.id not in self:
                     model = self._users(enemy) if self._users else Blend(self._settings, self._world, enemy)
@@ -98,10 +143,11 @@ class Dangers(dict[int, EnemyDanger]):
                 self._users = None
                 self.clear()
                 self.observe(learning)
+                return
 
     def between(self, wave: Row, low: float, high: float) -> float:
         """The chance that the wave's bullet is between two offsets from its bearing, and meets none of ours."""
-        if self._world.duel and (danger := self.get(wave.shooter)):
+        if danger := self.get(wave.shooter):
             return danger_between(danger.sums, wave.slot, slices_a_degree(wave), float(low), float(high))
         escape = escape_angle(wave.bullet_speed)
         return max(min(high, escape) - max(low, -escape), 0.0) / (2 * escape) * wave.certainty

@@ -9,7 +9,8 @@ from ...royale.jit import jit
 from ...world.plugin import Plugin
 from ...world.records import Floats, Row, Rows, Singles
 from ...world.scene import Scene
-from ...world.world import Enemy, World
+from ...world.tanks import Enemy
+from ...world.world import World
 
 BINS = 96
 SPAN = 1.2
@@ -20,7 +21,7 @@ FACTORS = (np.arange(BINS) + 0.5) * BIN_WIDTH - SPAN
 
 
 class Danger(Plugin):
-    """Subclass it and write `chances`. Each enemy gets its own, which works while it is the only one left."""
+    """Subclass it and write `chances`. Each enemy gets its own, and it judges each shot as if it were aimed at us."""
 
     skill = 1.0
     """How much more often the enemy's bullets are where we are than blind ones would be."""

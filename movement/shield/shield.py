@@ -8,7 +8,8 @@ from ...royale.messages import BotState
 from ...royale.rules import START_GUN_HEAT, TANK_RADIUS, bullet_damage, turns_to_cool
 from ...world.records import Row
 from ...world.shots import shot_period
-from ...world.world import Enemy, World
+from ...world.tanks import Enemy
+from ...world.world import World
 from ..habits import Habits
 from ..plan import Parry, Plan
 from ..steering import clear_of_walls, head_for
@@ -55,7 +56,7 @@ class Shield:
         if self._given_up or self._surfed_round == world.round:
             return False
         me = world.me
-        after_melee = world.duel_began and me.speed != 0
+        after_melee = world.duel_began and (me.speed != 0 or len(world.known) > 1)
         if world.duel_began:
             self._committed, self._cramped, self._handled = False, False, {}
             self._speeds.clear()

@@ -9,8 +9,9 @@ from ...royale.jit import jit
 from ...royale.rules import BRAKING, MAX_SPEED, TANK_RADIUS, inside_walls, limit, max_body_turn, next_speed
 from ...world.records import Row, Rows, record_type
 from ..steering import smooth_walls
+from .crowd import CROWD_FIELDS
 
-LONGEST = 64
+SHORTEST, LONGEST = 24, 64
 DRAWS = 7
 LONG_STICK, SHORT_STICK = 125.0, 30.0
 """The long one rounds walls at full speed; the short one runs straight up to them."""
@@ -50,6 +51,7 @@ FIELD = np.dtype(
         ("wall_cost", "f8"),
         ("later_wave_weight", "f8"),
         ("threats", "i8"),  # how many are in use
+        *CROWD_FIELDS,
     ],
     align=True,
 )

@@ -10,12 +10,12 @@ from ...world.shadows import new_bullet, shadow
 from ..danger.slices import danger_between
 from ..plan import Exposure
 from ..steering import State
+from .crowd import crowd_cost
 from .exposure import exposure
 from .foresight import hits_to_come
-from .paths import LONGEST, drive, vary
+from .paths import LONGEST, SHORTEST, drive, vary
 
-SHORTEST = 24
-MOST_THREATS = 6
+MOST_THREATS = 24
 STANDING_CHECK_TURNS = 4
 USUAL_DISTANCE = 500.0
 FAR_ENOUGH = 850.0
@@ -27,6 +27,8 @@ BUMP_COST, SAFE_ENOUGH = 0.1, 0.08
 @jit
 def _standing_cost(field: Row, path: Rows) -> float:
     """The danger from shots not yet fired, which grows as the enemy nears and as walls close the ways out."""
+    if field.tanks:
+        return crowd_cost(field, path)
     total, count = 0.0, 0
     for index in range(STANDING_CHECK_TURNS, field.horizon + 1, STANDING_CHECK_TURNS):
         x, y = path[index].x, path[index].y

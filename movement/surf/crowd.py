@@ -1,0 +1,83 @@
+"""What it costs to stand somewhere in melee: the shots to come from each enemy that would then choose us."""
+
+import math
+
+from ...royale.geometry import length
+from ...royale.jit import jit
+from ...royale.rules import TANK_RADIUS
+from ...world.records import Floats, Row, Rows
+from ...world.tanks import MATE
+from ..danger.attention import attention, pull, rivals_pull
+
+MOST_TANKS = 12
+"""The nearest so many are weighed."""
+CHECK_TURNS = 6
+STILL_TURNS = 14
+USUAL_DISTANCE = 400.0
+HEALTHY_ENERGY = 25.0
+MATE_GAP_PIXELS, LINE_OF_FIRE_PIXELS = 70.0, 60.0
+
+CROWD_FIELDS = [
+    ("tanks", "i8"),  # 0 in a duel
+    ("mates", "i8"),  # the first so many of them
+    *[(f"tank_{name}", "f8", (MOST_TANKS,)) for name in ("x", "y", "menace", "rivals", "interest")],
+    *[(name, "f8") for name in ("crowd_cost", "close_pixels", "stillness_cost", "open_cost")],
+]
+
+
+@jit
+def set_crowd(field: Row, crowd: Rows, two_sides: bool, enemies: Floats) -> None:
+    """`enemies` has the skill and the interest of each in `crowd`, in order."""
+    field.tanks = field.mates = 0
+    first_enemy = len(crowd) - len(enemies)
+    for index in range(1, len(crowd)):
+        tank, place = crowd[index], field.tanks
+        distance, nearer = length(tank.x - crowd[0].x, tank.y - crowd[0].y), 0
+        for other in crowd[1:]:
+            nearer += length(other.x - crowd[0].x, other.y - crowd[0].y) < distance
+        if nearer >= MOST_TANKS or place == MOST_TANKS:
+            continue
+        field.tanks += 1
+        field.tank_x[place], field.tank_y[place] = tank.x, tank.y
+        if tank.side == MATE:
+            field.mates += 1
+            continue
+        skill, field.tank_interest[place] = enemies[index - first_enemy, 0], enemies[index - first_enemy, 1]
+        field.tank_menace[place] = math.sqrt(skill) * min(0.2 + max(tank.energy, 0.0) / HEALTHY_ENERGY, 1.0)
+        field.tank_rivals[place] = rivals_pull(crowd, tank.id, tank.x, tank.y, two_sides)
+
+
+@jit
+def crowd_cost(field: Row, path: Rows) -> float:
+    """In hits. Later waypoints count for more, since we will be there for longer."""
+    total = weights = 0.0
+    for index in range(CHECK_TURNS, field.horizon + 1, CHECK_TURNS):
+        x, y, risk = path[index].x, path[index].y, 0.0
+        for tank in range(field.mates, field.tanks):
+            distance = max(length(x - field.tank_x[tank], y - field.tank_y[tank]), TANK_RADIUS)
+            chosen = attention(pull(distance), field.tank_rivals[tank], field.tank_interest[tank])
+            risk += (
+                field.tank_menace[tank] * chosen * (USUAL_DISTANCE / distance + (field.close_pixels / distance) ** 3)
+            )
+        for mate in range(field.mates):
+            risk += _mate_risk(field, mate, x, y)
+        by_side, by_end = min(x, field.width - x), min(y, field.height - y)
+        risk *= 1 + field.corner_cost / ((1 + (by_side / 70) ** 2) * (1 + (by_end / 70) ** 2))
+        risk += field.open_cost * min(by_side, by_end) / USUAL_DISTANCE  # where the next enemy can come from any side
+        total, weights = total + (index + CHECK_TURNS) * risk, weights + index + CHECK_TURNS
+    # A shot that we never noticed is aimed at about where we are now.
+    moved = length(path[STILL_TURNS].x - path[0].x, path[STILL_TURNS].y - path[0].y)
+    return total / weights * (field.crowd_cost + field.stillness_cost / (1 + (moved / (2 * TANK_RADIUS)) ** 2))
+
+
+@jit
+def _mate_risk(field: Row, mate: int, x: float, y: float) -> float:
+    """Of bumping into it, and of standing in its line of fire, before an enemy or behind."""
+    x, y = x - field.tank_x[mate], y - field.tank_y[mate]
+    risk = (MATE_GAP_PIXELS / max(length(x, y), TANK_RADIUS)) ** 2
+    for enemy in range(field.mates, field.tanks):
+        line_x, line_y = field.tank_x[enemy] - field.tank_x[mate], field.tank_y[enemy] - field.tank_y[mate]
+        if x * line_x + y * line_y > 0:
+            off_line = (x * line_y - y * line_x) / max(length(line_x, line_y), 1.0)
+            risk += 0.5 / (1 + (off_line / LINE_OF_FIRE_PIXELS) ** 2)
+    return risk
