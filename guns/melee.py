@@ -39,6 +39,8 @@ SLICES = 1440
 LEAD_VOTES = 0.04
 """The share of the votes that go to a plain lead, which decides until there are situations to go by."""
 
+DESCRIBED, RIPENED, STORED, LAST_STEP = range(4)
+"""The counts of a `Past`: scans, scans old enough to store, situations stored, and the last step on its trail."""
 NEAREST_DISTANCE = 0.3
 FITTED = dict.fromkeys(FEATURES, 1.0) | {"speed": 2.0, "turn_rate": 2.0, "room_ahead": 2.0}
 
@@ -75,7 +77,6 @@ class Past:
         self.unripe = np.zeros((RIPE_TICKS + 1, len(FEATURES)), np.float32), np.zeros(RIPE_TICKS + 1, FRAME)
         """By scan, in a ring. The last one is the enemy's present."""
         self.counts = np.array([0, 0, 0, -1])
-        """Scans described, scans dealt with, situations stored, and the last step on the trail."""
         self.arrays = self.points, self.frames, self.trail, *self.unripe, self.counts
 
 
@@ -166,17 +167,17 @@ def _room(scene: Row, step_x: float, step_y: float) -> float:
 def _observe(arrays: Any, state: Rows, track: Rows, crowd: Rows, enemy: int) -> None:
     points, frames, trail, situations, unripe, counts = arrays
     scene = state[0]
-    counts[3] = extend_trail(trail, state, track, counts[3])
-    while counts[1] < counts[0] and scene.step - unripe[counts[1] % len(unripe)].step >= RIPE_TICKS:
-        oldest = counts[1] % len(unripe)
-        counts[1] += 1
+    counts[LAST_STEP] = extend_trail(trail, state, track, counts[LAST_STEP])
+    while counts[RIPENED] < counts[DESCRIBED] and scene.step - unripe[counts[RIPENED] % len(unripe)].step >= RIPE_TICKS:
+        oldest = counts[RIPENED] % len(unripe)
+        counts[RIPENED] += 1
         if scene.step - unripe[oldest].step < scene.run:
-            frames[add_point(points, counts[2], situations[oldest])] = unripe[oldest]
-            counts[2] += 1
-    frame = unripe[counts[0] % len(unripe)]
+            frames[add_point(points, counts[STORED], situations[oldest])] = unripe[oldest]
+            counts[STORED] += 1
+    frame = unripe[counts[DESCRIBED] % len(unripe)]
     frame.step, (frame.x, frame.y) = scene.step, _travel(scene)
-    _describe(scene, track, crowd, enemy, situations[counts[0] % len(unripe)])
-    counts[0] += 1
+    _describe(scene, track, crowd, enemy, situations[counts[DESCRIBED] % len(unripe)])
+    counts[DESCRIBED] += 1
 
 
 @jit
@@ -194,7 +195,9 @@ def _vote(
     scene, (from_x, from_y, wait) = state[0], shot
     found, distances = np.empty(most, np.int64), np.empty(most, np.float32)
     count, axis = (
-        nearest(points, counts[2], situations[(counts[0] - 1) % len(situations)], weights, found, distances),
+        nearest(
+            points, counts[STORED], situations[(counts[DESCRIBED] - 1) % len(situations)], weights, found, distances
+        ),
         _travel(scene),
     )
     for row in range(len(speeds)):

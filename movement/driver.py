@@ -1,6 +1,5 @@
 """The champion's movement: it surfs, and in a duel may shield, or ram a tank that is spent."""
 
-import math
 from typing import NamedTuple
 
 from ..royale.messages import BotState
@@ -9,6 +8,7 @@ from ..world.world import World
 from .habits import Habits
 from .melee import MinimumRisk
 from .movement import Movement
+from .patrol import Patrol
 from .plan import Plan
 from .settings import MeleeSettings, SurfSettings
 from .shield.shield import Shield
@@ -16,7 +16,6 @@ from .steering import drive_towards
 from .surf.surfer import Surfer
 
 LOST_TURNS = 40
-SEARCHED_PIXELS = 250.0
 
 
 class DriverSettings(NamedTuple):
@@ -33,12 +32,12 @@ class Driver(Movement):
         self._minimum_risk = None if self.settings.melee.surf else MinimumRisk(self.settings.melee, self.rng)
         self.dangers.in_melee = self.settings.melee.surf
         self._shields = self.settings.surf.shield
-        self._sought = self.world.centre
+        self._patrol = Patrol(self.world)
 
     def plan(self, world: World) -> Plan:
         me, enemy = world.me, world.duel
         if world.turn - (world.target.turn if world.target else 0) > LOST_TURNS:
-            return self._search(me)
+            return Plan(*self._drive_to(me, *self._patrol.goal()))
         if enemy is None:
             if self._minimum_risk:
                 return self._minimum_risk.plan(world)
@@ -52,12 +51,6 @@ class Driver(Movement):
         if enemy.energy < MIN_POWER and me.energy > 2 * COLLISION_DAMAGE and not enemy.incoming.in_flight:
             return Plan(*self._drive_to(me, enemy.x, enemy.y), hold="ramming", shielding=shielding)  # a larger bonus
         return shield.plan() if shielding else self._surfer.plan_duel(enemy, habits)
-
-    def _search(self, me: BotState) -> Plan:
-        """In an arena wider than the radar's range, cross it at random until somebody shows."""
-        if math.dist(self._sought, (me.x, me.y)) < SEARCHED_PIXELS:
-            self._sought = tuple(self.rng.uniform(0.1, 0.9, 2) * self.world.arena)
-        return Plan(*self._drive_to(me, *self._sought))
 
     def _drive_to(self, me: BotState, x: float, y: float) -> tuple[float, float]:
         return drive_towards((me.x, me.y, me.direction, me.speed), x - me.x, y - me.y, self.world.arena)

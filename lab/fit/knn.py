@@ -1,6 +1,7 @@
 """Fits the feature weights of `knn`: `python -m gunrack.lab.fit.knn RECORDING...` prints them for a preset."""
 
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,7 +16,7 @@ from ...learn.neighbours import add_point, nearest, new_points
 from ...royale.errors import GunrackError
 from ...royale.jit import jit
 from ...royale.reader import Recording
-from ...world.records import Singles
+from ...world.records import Floats, Singles
 from ..range.replay import Replay
 from .sources import distinct_recordings
 
@@ -32,8 +33,9 @@ class Waves(NamedTuple):
 
     situations: Singles
     points: Singles
-    factors: NDArray[np.float64]
-    half_widths: NDArray[np.float64]
+    outcomes: NDArray[np.complex128]
+    """Where the target went: a guess factor, or in melee a point."""
+    half_widths: Floats
     known: NDArray[np.int64]
     """How many had passed when each was aimed."""
 
@@ -51,25 +53,26 @@ def read_waves(recording: Recording, tanks: list[int]) -> list[Waves]:
             scene, situation = replay.racks[target].scene, np.empty(len(FEATURES), np.float32)
             describe(scene.record, scene.track, situation)
             in_flight[target, scene.slot] = situation, len(passed.get(target, ()))
-    targets = []
-    for rows in passed.values():
-        situations, known, factors, half_widths = map(np.array, zip(*rows, strict=True))
-        points = new_points(len(FEATURES), len(rows))
-        for added, situation in enumerate(situations):
-            add_point(points, added, situation)
-        targets.append(Waves(situations, points, factors, half_widths, known))
-    return targets
+    return [waves_of(*map(np.array, zip(*rows, strict=True))) for rows in passed.values()]
+
+
+def waves_of(situations: Singles, known: np.ndarray, outcomes: np.ndarray, half_widths: Floats) -> Waves:
+    points = new_points(situations.shape[1], len(situations))
+    for added, situation in enumerate(situations):
+        add_point(points, added, situation)
+    return Waves(situations, points, outcomes.astype(complex), half_widths, known)
 
 
 @jit
-def _add_gradient(waves: Waves, query: int, weights: Singles, neighbours: int, gradient: Singles) -> None:
+def _add_gradient(waves: Waves, query: int, weights: Singles, search: tuple[int, float], gradient: Singles) -> None:
     """Of the logarithm of the share of votes that would have hit, by the logarithm of each weight."""
+    neighbours, nearest_distance = search
     found, distances = np.empty(neighbours, np.int64), np.empty(neighbours, np.float32)
     count = nearest(waves.points, waves.known[query], waves.situations[query], weights, found, distances)
     agreement, votes, agreeing = np.empty(count), 0.0, 0.0
     for place in range(count):
-        distances[place] += NEAREST_DISTANCE
-        miss = (waves.factors[found[place]] - waves.factors[query]) / waves.half_widths[query]
+        distances[place] += nearest_distance
+        miss = abs(waves.outcomes[found[place]] - waves.outcomes[query]) / waves.half_widths[query]
         agreement[place] = max(1 - miss * miss / 2, 0.0)
         votes += distances[place] ** -2
         agreeing += distances[place] ** -2 * agreement[place]
@@ -80,19 +83,22 @@ def _add_gradient(waves: Waves, query: int, weights: Singles, neighbours: int, g
             gradient[feature] -= 2 * pull * weights[feature] * difference
 
 
-def fit_weights(targets: list[Waves]) -> dict[str, float]:
-    """Gradient ascent from equal weights, in which every target counts the same."""
-    rng, neighbours = np.random.default_rng(0), KnnSettings().neighbours
-    weights, squares = np.ones(len(FEATURES), np.float32), np.zeros(len(FEATURES))
+def fit_weights(targets: list[Waves], features: Sequence[str], search: tuple[int, float]) -> dict[str, float]:
+    """Gradient ascent from equal weights, in which every target counts the same.
+
+    `search` is the gun's number of neighbours, and what it adds to every distance.
+    """
+    rng = np.random.default_rng(0)
+    weights, squares = np.ones(len(features), np.float32), np.zeros(len(features))
     for step in range(STEPS):
         gradient = np.zeros_like(weights)
         for target in rng.integers(len(targets), size=QUERIES_A_STEP):
             query = int(rng.integers(len(targets[target].known)))
-            _add_gradient(targets[target], query, weights, neighbours, gradient)
+            _add_gradient(targets[target], query, weights, search, gradient)
         squares += (gradient**2 - squares) / min(step + 1, 10)
         weights *= np.exp(RATE * (1 - step / STEPS) * gradient / (np.sqrt(squares) + 1e-9))
         weights *= 2 / weights.mean()
-    return dict(zip(FEATURES, weights.tolist(), strict=True))
+    return dict(zip(features, weights.tolist(), strict=True))
 
 
 def weights_table(files: list[Path]) -> str:
@@ -100,7 +106,11 @@ def weights_table(files: list[Path]) -> str:
         raise GunrackError("name the recordings to fit on: python -m gunrack.lab.fit.knn RECORDING...")
     if not (targets := [waves for source in distinct_recordings(files) for waves in read_waves(*source)]):
         raise GunrackError("no wave reaches a target in these recordings")
-    return "\n".join(["[guns.knn.weights]", *(f"{name} = {each:.2f}" for name, each in fit_weights(targets).items())])
+    return as_table("guns.knn.weights", fit_weights(targets, FEATURES, (KnnSettings().neighbours, NEAREST_DISTANCE)))
+
+
+def as_table(name: str, weights: dict[str, float]) -> str:
+    return "\n".join([f"[{name}]", *(f"{feature} = {weight:.2f}" for feature, weight in weights.items())])
 
 
 if __name__ == "__main__":

@@ -1,0 +1,71 @@
+"""Fits the feature weights of the melee gun, to observers' recordings of melees."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from ...guns.melee import CAPACITY, FEATURES, NEAREST_DISTANCE, RIPE_TICKS, STORED, MeleeGun, MeleeGunSettings, Past
+from ...learn.neighbours import BLOCK
+from ...royale.errors import GunrackError
+from ...royale.events import ScannedBotEvent
+from ...royale.files import replacing
+from ...royale.observer import TickEventForObserver
+from ...royale.reader import Recording
+from ...world.observer import as_seen_by
+from ...world.records import Singles
+from ..danger_feed import world_of
+from .knn import Waves, as_table, fit_weights, waves_of
+from .sources import distinct_recordings
+
+FLIGHT_TICKS = 28
+NEAR_MISS_PIXELS = 45.0
+"""A prediction is in two dimensions and an aim in one, so a wider mark than the tank stands for a hit."""
+FEWEST_SITUATIONS = 300
+
+
+def read_moves(recording: Recording) -> list[Waves]:
+    """Where each tank went from each situation, as the tank with the most scans saw it, gaps and all."""
+    if recording.header or len(recording.names) < 3:
+        raise GunrackError(f"{recording.path}: fitting the melee gun needs an observer's recording of a melee")
+    scans = Counter(
+        event.scanned_by_bot_id for tick in _ticks(recording) for event in tick.events if type(event) is ScannedBotEvent
+    )
+    world = world_of(recording, max(recording.names, key=scans.__getitem__))
+    gun, rows = MeleeGun(MeleeGunSettings(), world), defaultdict(list)
+    for seen in filter(None, (as_seen_by(tick, world.my_id) for tick in _ticks(recording))):
+        world.locate_tanks(seen)
+        world.move_our_waves()
+        if world.me.enemy_count > 1:
+            stored = {enemy.id: int(gun.pasts[enemy.id].counts[STORED]) for enemy in world.scanned}
+            gun.observe()
+            for enemy, before in stored.items():
+                rows[enemy] += [
+                    _move(gun.pasts[enemy], n % CAPACITY) for n in range(before, gun.pasts[enemy].counts[STORED])
+                ]
+    targets = []
+    for moves in filter(lambda moves: len(moves) >= FEWEST_SITUATIONS, rows.values()):
+        situations, steps, outcomes = map(np.array, zip(*moves, strict=True))
+        known = np.searchsorted(steps, steps - RIPE_TICKS)
+        targets.append(waves_of(situations, known, outcomes, np.full(len(moves), NEAR_MISS_PIXELS)))
+    return targets
+
+
+def _ticks(recording: Recording) -> Iterator[TickEventForObserver]:
+    return (tick for tick in recording if type(tick) is TickEventForObserver)
+
+
+def _move(past: Past, index: int) -> tuple[Singles, int, complex]:
+    step, ahead_x, ahead_y = past.frames[index].item()
+    start, end = (complex(*past.trail[at % len(past.trail)].item()[:2]) for at in (step, step + FLIGHT_TICKS))
+    return past.points[index // BLOCK, :, index % BLOCK].copy(), step, (end - start) / complex(ahead_x, ahead_y)
+
+
+def fit_melee(files: Sequence[Path], out: Path) -> None:
+    """Writes a preset."""
+    if not (targets := [moves for recording, _ in distinct_recordings(files) for moves in read_moves(recording)]):
+        raise GunrackError(f"no tank in these recordings was scanned {FEWEST_SITUATIONS} times; record longer melees")
+    weights = fit_weights(targets, FEATURES, (MeleeGunSettings().neighbours, NEAREST_DISTANCE))
+    with replacing(out) as draft:
+        draft.write_text(as_table("melee_gun.weights", weights) + "\n", encoding="utf-8")
