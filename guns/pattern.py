@@ -58,8 +58,7 @@ class Pattern(Gun):
 
 
 @jit
-def _recent_movement(scene: Row, track: Rows, moment: Row) -> Singles:
-    features = np.zeros(2 * WINDOWS, np.float32)
+def _recent_movement(scene: Row, track: Rows, moment: Row, features: Singles) -> None:
     start = 0
     for window in range(WINDOWS):
         end = 1 << window
@@ -68,7 +67,6 @@ def _recent_movement(scene: Row, track: Rows, moment: Row) -> Singles:
             features[2 * window] += step.speed * moment.forward / (end - start)
             features[2 * window + 1] += step.turn_rate * moment.hand / (end - start)
         start = end
-    return features
 
 
 @jit
@@ -89,7 +87,9 @@ def _observe(
         moment.forward = math.copysign(1.0, step.speed if step.speed != 0 else last_forward)
         if moment.run > SHORTEST_FUTURE:
             ripe = history[(moment.step - SHORTEST_FUTURE) % len(history)]
-            step_of_point[add_point(points, added, _recent_movement(scene, track, ripe))] = ripe.step
+            features = np.zeros(2 * WINDOWS, np.float32)
+            _recent_movement(scene, track, ripe, features)
+            step_of_point[add_point(points, added, features)] = ripe.step
             added += 1
     return added
 
@@ -140,7 +140,8 @@ def _aim(
 ) -> None:
     scene = state[0]
     found, costs = np.empty(candidates, np.int64), np.empty(candidates, np.float32)
-    recent = _recent_movement(scene, track, history[scene.step % len(history)])
+    recent = np.zeros(2 * WINDOWS, np.float32)
+    _recent_movement(scene, track, history[scene.step % len(history)], recent)
     count = nearest(points, added, recent, weights, found, costs)
     for place in range(1, count):
         for later in range(place, 0, -1):

@@ -21,6 +21,8 @@ Kernel = TypeVar("Kernel", bound=Callable[..., Any])
 
 PACKAGE_ROOT = Path(__file__).resolve().parent.parent
 CACHE_ROOT = Path(os.environ.get("GUNRACK_CACHE") or platformdirs.user_cache_dir("gunrack")) / "kernels"
+ALLOCATORS = {"empty", "zeros", "ones", "full", "copy"}
+"""The only ways in which our own kernels make arrays. None of them returns an array to another kernel."""
 UNUSED_CACHE_LIFE_S = 14 * 24 * 3600
 IMPORT = re.compile(r"^(?:from (\.*)([\w.]*) import (\([^)]*\)|.*)|import ([\w.]+))", re.MULTILINE)
 
@@ -37,6 +39,10 @@ def jit_vectorised(function: Kernel) -> Kernel:
 
 def _compile(function: Kernel, fastmath: bool | set[str]) -> Kernel:
     options: dict[str, Any] = {"fastmath": fastmath, "error_model": "numpy", "no_cfunc_wrapper": True}
+    # Counting references to arrays is a tenth of a small kernel's time, and one that makes no array can do without.
+    options["_nrt"] = not function.__module__.startswith("gunrack.") or not ALLOCATORS.isdisjoint(
+        function.__code__.co_names
+    )
     compiled = numba.njit(**options)(function)
     if hasattr(compiled, "enable_caching"):  # absent under NUMBA_DISABLE_JIT
         compiled._cache = _Cache(compiled)

@@ -87,7 +87,8 @@ class Ace(Gun):
         self.stack.learn(waves)
 
     def shot_chances(self, offsets: Floats) -> Floats:
-        return _chances_at(self._shot_chances, offsets / self._shot_degrees)
+        _to_chances(self._shot_chances, chances := offsets / self._shot_degrees)
+        return chances
 
     def consult(self, scene: Scene, slot: int, speeds: Floats) -> None:
         """Fill the stack's ballots for bullets of these speeds, aimed in the tick filed under `slot`."""
@@ -140,10 +141,9 @@ def _chance_at(chances: Singles, factor: float) -> float:
 
 
 @jit
-def _chances_at(chances: Singles, factors: Floats) -> Floats:
+def _to_chances(chances: Singles, factors: Floats) -> None:
     for index in range(len(factors)):
         factors[index] = _chance_at(chances, factors[index])
-    return factors
 
 
 @jit

@@ -102,10 +102,10 @@ def replay(scene: Row, axis: tuple[float, float], trail: Rows, frame: Row, shot:
 
 
 @jit
-def _encode(encoder: tuple[Singles, Singles], situation: Singles, work: Singles) -> Singles:
+def _encode(encoder: tuple[Singles, Singles], situation: Singles, work: Singles) -> None:
+    """The key is left in `work[2]`."""
     dense(situation, encoder[0], work[1], np.bool_(True))
     dense(work[1], encoder[1], work[2], np.bool_(False))
-    return work[2][:KEY]
 
 
 @jit
@@ -122,7 +122,8 @@ def _add(
     """A situation is stored once one wave of its tick has passed, and so most of its future is known."""
     for wave in waves:
         if wave.bin == 0:
-            frame = frames[add_point(points, added, _encode(encoder, situations[wave.slot], work))]
+            _encode(encoder, situations[wave.slot], work)
+            frame = frames[add_point(points, added, work[2][:KEY])]
             frame.step = at_launch[wave.slot].step
             frame.x, frame.y = facing(at_launch[wave.slot])
             added += 1
@@ -134,7 +135,8 @@ def _search(
     encoder: tuple[Singles, Singles], points: Singles, added: int, situation: Singles, found: np.ndarray, work: Singles
 ) -> tuple[int, float]:
     """Leaves the neighbours' weights in the last row of `work`."""
-    key, weights, least = _encode(encoder, situation, work), work[3], 20.0
+    _encode(encoder, situation, work)
+    key, weights, least = work[2][:KEY], work[3], 20.0
     count = nearest(points, added, key, work[0], found, weights)
     for place in range(count):
         squares = 0.0

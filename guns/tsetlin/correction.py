@@ -74,14 +74,9 @@ class CorrectingGun(MachineGun):
 
 
 @jit
-def _named(parts: Parts) -> tuple[Machine, Senses, Corrector]:
-    return Machine(*parts[0]), Senses(*parts[1]), Corrector(*parts[2])
-
-
-@jit
 def _observe(parts: Parts, state: Rows, track: Rows) -> None:
     """The bins are planned here and not in `_aim`, since hits are counted whether or not anyone asks for an aim."""
-    machine, senses, corrector = _named(parts)
+    machine, senses, corrector = Machine(*parts[0]), Senses(*parts[1]), Corrector(*parts[2])
     read_target(senses.readings, state[0], track)
     for column in range(corrector.plans.shape[1] - 1):
         _plan(machine, senses, corrector, state[0], column)
@@ -89,7 +84,7 @@ def _observe(parts: Parts, state: Rows, track: Rows) -> None:
 
 @jit
 def _aim(parts: Parts, state: Rows, aims: Rows) -> None:
-    machine, senses, corrector = _named(parts)
+    machine, senses, corrector = Machine(*parts[0]), Senses(*parts[1]), Corrector(*parts[2])
     scene, spare = state[0], corrector.plans.shape[1] - 1
     for aim in aims:
         plan = corrector.plans[scene.slot, aim.bin]
@@ -137,7 +132,10 @@ def _lead(dials: Row, plan: Row, scene: Row) -> float:
 
 @jit
 def _learn(parts: Parts, sample_parts: Parts, waves: Rows) -> None:
-    (machine, senses, corrector), samples = _named(parts), Samples(*sample_parts)
+    (machine, senses, corrector), samples = (
+        (Machine(*parts[0]), Senses(*parts[1]), Corrector(*parts[2])),
+        Samples(*sample_parts),
+    )
     dials, best = corrector.dials[0], corrector.best
     for wave in waves:
         plan = corrector.plans[wave.slot, wave.bin]

@@ -35,18 +35,17 @@ def _darken(lit: Singles, wave: Row, low: float, high: float) -> None:
 
 
 @jit
-def _lit_slices(wave: Row, bullets: Rows) -> Singles:
-    lit = np.ones(SLICES, np.float32)
+def _cast_shadows(lit: Singles, wave: Row, bullets: Rows) -> None:
     for bullet in bullets:
         low, high = shadow(bullet, wave)
         _darken(lit, wave, low, high)
-    return lit
 
 
 @jit
 def sum_danger(waves: Rows, slot: int, bullets: Rows, all_chances: Singles, all_sums: Floats) -> None:
     """Fill a slot's sums with the running total, slice by slice, of the chances that no shadow covers."""
-    lit, chances, sums = _lit_slices(waves[slot], bullets), all_chances[slot], all_sums[slot]
+    lit, chances, sums = np.ones(SLICES, np.float32), all_chances[slot], all_sums[slot]
+    _cast_shadows(lit, waves[slot], bullets)
     for index in range(SLICES):
         # Between bin centres the chance changes evenly, which lets a path feel its way down a slope.
         place = max(0.0, min(BINS - 1.000001, (index + 0.5) / SLICES_A_BIN - 0.5))
@@ -69,7 +68,8 @@ def danger_between(sums: np.ndarray, slot: int, scale: float, low: float, high: 
 @jit
 def tested_bins(wave: Row, bullets: Rows) -> Singles:
     """The share of each bin in which a passed wave's bullet would have met our tank or one of our bullets."""
-    untested = _lit_slices(wave, bullets)
+    untested = np.ones(SLICES, np.float32)
+    _cast_shadows(untested, wave, bullets)
     _darken(untested, wave, wave.low, wave.high)
     tested = np.zeros(BINS, np.float32)
     for index in range(SLICES):

@@ -6,6 +6,7 @@ BATTLES = """
 import gc, traceback, types
 from numba.core import dispatcher, event
 from gunrack.arena.match import play_match
+from gunrack.arena.teams import Team
 from gunrack.bot.warm import warm_up
 from gunrack.lab.roster import find_in_process_bot
 from gunrack.royale.messages import GameSetup
@@ -36,14 +37,23 @@ def names_in(code):
 functions = {thing for thing in gc.get_objects() if type(thing) is types.FunctionType}
 functions -= {thing.py_func for thing in gc.get_objects() if isinstance(thing, dispatcher.Dispatcher)}
 for function in functions:
-    if str(function.__module__).startswith(("gunrack.bot.", "gunrack.guns.")):
+    if str(function.__module__).startswith(("gunrack.bot.", "gunrack.guns.", "gunrack.movement.", "gunrack.world.")):
         for name in names_in(function.__code__):
             if isinstance(kernel := function.__globals__.get(name), dispatcher.Dispatcher) and not kernel.signatures:
                 print(f"{function.__module__}.{function.__qualname__} may call {name}")
 
+# A kernel that counts no references would leak an array that another kernel returned to it.
+kernels = [thing for thing in gc.get_objects() if isinstance(thing, dispatcher.Dispatcher)]
+for kernel in (kernel for kernel in kernels if kernel.__module__.startswith("gunrack.")):
+    for name in names_in(kernel.py_func.__code__):
+        for signature in getattr(kernel.py_func.__globals__.get(name), "nopython_signatures", ()):
+            if "array(" in str(signature.return_type) and "Record" not in str(signature.return_type)[:6]:
+                print(f"{name} returns an array to {kernel.__name__}")
+
 rammer, duck, linear = (find_in_process_bot(text).player(4) for text in ("rammer", "sitting-duck", "linear"))
 for players in (rack, champion), (own_gun, rammer), (champion, duck), (champion, linear, rammer):
     play_match(players, GameSetup(number_of_rounds=2 if rack in players else 1), seed=1)
+play_match([Team("two", (champion, rack)), Team("foes", (linear, rammer))], GameSetup(number_of_rounds=1), seed=1)
 """
 
 GUN = """
