@@ -1,6 +1,6 @@
 """What touches what: the rules that only the engine needs."""
 
-from ..royale.geometry import absolute_angle, bearing, relative_angle
+from ..royale.geometry import absolute_angle
 from ..royale.jit import jit
 from ..royale.rules import MIN_POWER, RADAR_RANGE, TANK_RADIUS, bullet_speed, project
 from .state import Record
@@ -25,18 +25,6 @@ def sweep_touches_tank(radar_direction: float, sweep: float, x: float, y: float)
     if first_x * y > first_y * x and last_x * y <= last_y * x:
         return True
     return segment_touches_tank(-x, -y, first_x, first_y) or segment_touches_tank(-x, -y, last_x, last_y)
-
-
-@jit
-def tanks_touch(apart_x: float, apart_y: float) -> bool:
-    return apart_x * apart_x + apart_y * apart_y <= (2 * TANK_RADIUS) ** 2
-
-
-@jit
-def drives_towards(direction: float, speed: float, x: float, y: float) -> bool:
-    """Whether a tank at the origin is ramming the one at (x, y)."""
-    off_course = abs(relative_angle(bearing(0.0, 0.0, x, y) - direction))
-    return (speed > 0 and off_course < 90) or (speed < 0 and off_course > 90)
 
 
 @jit

@@ -6,7 +6,7 @@ from ..royale import rules
 from ..royale.geometry import absolute_angle, bearing
 from ..royale.jit import jit
 from . import state
-from .contact import bullets_meet, drives_towards, segment_touches_tank, sweep_touches_tank, tanks_touch
+from .contact import bullets_meet, segment_touches_tank, sweep_touches_tank
 from .state import Record
 
 
@@ -139,10 +139,11 @@ def _collide_tanks(field: Record, tanks: np.ndarray, events: np.ndarray) -> None
     for one in range(len(tanks)):
         for other in range(one + 1, len(tanks)):
             a, b = tanks[one], tanks[other]
-            if a.on_field and b.on_field and tanks_touch(b.x - a.x, b.y - a.y):
+            if a.on_field and b.on_field and rules.tanks_touch(b.x - a.x, b.y - a.y):
                 for subject, object_ in ((one, other), (other, one)):
                     tank, victim = tanks[subject], tanks[object_]
-                    rams = drives_towards(tank.direction, tank.speed, victim.x - tank.x, victim.y - tank.y)
+                    heading = rules.project(0.0, 0.0, tank.direction, 1.0)
+                    rams = rules.drives_towards(heading, tank.speed, victim.x - tank.x, victim.y - tank.y)
                     _event(field, events, state.RAMMED if rams else state.BUMPED, subject, object_)
     for index in range(first_event, field.event_count):
         event = events[index]

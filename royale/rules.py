@@ -133,3 +133,14 @@ def next_position(
     """Where an intent takes a tank that meets no other. Tanks move before they turn, so its turn rate has no say."""
     to_x, to_y = project(x, y, direction, next_speed(speed, target_speed))
     return stop_at_walls(x, y, to_x, to_y, width, height)
+
+
+@jit
+def tanks_touch(apart_x: float, apart_y: float) -> bool:
+    return apart_x * apart_x + apart_y * apart_y <= (2 * TANK_RADIUS) ** 2
+
+
+@jit
+def drives_towards(heading: tuple[float, float], speed: float, x: float, y: float) -> bool:
+    """Whether a tank at the origin, facing along a unit vector, is ramming the one at (x, y)."""
+    return speed * (heading[0] * x + heading[1] * y) > 0

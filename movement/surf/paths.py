@@ -6,8 +6,18 @@ import numpy as np
 
 from ...royale.geometry import length
 from ...royale.jit import jit
-from ...royale.rules import BRAKING, MAX_SPEED, TANK_RADIUS, inside_walls, limit, max_body_turn, next_speed
-from ...world.records import Row, Rows, record_type
+from ...royale.rules import (
+    BRAKING,
+    MAX_SPEED,
+    drives_towards,
+    inside_walls,
+    limit,
+    max_body_turn,
+    next_speed,
+    stop_at_walls,
+    tanks_touch,
+)
+from ...world.records import Point, Row, Rows, record_type
 from ..steering import smooth_walls
 from .crowd import CROWD_FIELDS
 
@@ -75,6 +85,16 @@ def _turned(heading_x: float, heading_y: float, wish_x: float, wish_y: float, sp
 
 
 @jit
+def _moved(field: Row, x: float, y: float, heading: Point, speed: float) -> tuple[float, float, float]:
+    """Where a step takes a tank, and its speed there."""
+    to_x, to_y = x + heading[0] * speed, y + heading[1] * speed
+    if inside_walls(to_x, to_y, field.width, field.height):
+        return to_x, to_y, speed
+    to_x, to_y = stop_at_walls(x, y, to_x, to_y, field.width, field.height)
+    return to_x, to_y, 0.0
+
+
+@jit
 def _step_enemy(field: Row, here: Row, there: Row, to_us_x: float, to_us_y: float) -> None:
     heading_x, heading_y, speed = here.enemy_heading_x, here.enemy_heading_y, here.enemy_speed
     there.enemy_heading_x, there.enemy_heading_y = heading_x, heading_y
@@ -84,11 +104,9 @@ def _step_enemy(field: Row, here: Row, there: Row, to_us_x: float, to_us_y: floa
         _, there.enemy_heading_x, there.enemy_heading_y = _turned(
             heading_x, heading_y, gear * to_us_x, gear * to_us_y, speed
         )
-    x, y = here.enemy_x + heading_x * speed, here.enemy_y + heading_y * speed
-    if inside_walls(x, y, field.width, field.height):
-        there.enemy_x, there.enemy_y, there.enemy_speed = x, y, speed
-    else:
-        there.enemy_x, there.enemy_y, there.enemy_speed = here.enemy_x, here.enemy_y, 0.0
+    there.enemy_x, there.enemy_y, there.enemy_speed = _moved(
+        field, here.enemy_x, here.enemy_y, (heading_x, heading_y), speed
+    )
 
 
 @jit
@@ -96,12 +114,12 @@ def _collide(here: Row, there: Row) -> None:
     """Tanks that touch go back to where they were, and one that drove towards the other stops."""
     out_x, out_y = there.x - there.enemy_x, there.y - there.enemy_y
     there.bumps = here.bumps
-    if out_x * out_x + out_y * out_y <= (2 * TANK_RADIUS) ** 2:
+    if tanks_touch(out_x, out_y):
         there.bumps += 1
         there.x, there.y, there.enemy_x, there.enemy_y = here.x, here.y, here.enemy_x, here.enemy_y
-        if there.speed * (there.heading_x * out_x + there.heading_y * out_y) < 0:
+        if drives_towards((there.heading_x, there.heading_y), there.speed, -out_x, -out_y):
             there.speed = 0.0
-        if there.enemy_speed * (there.enemy_heading_x * out_x + there.enemy_heading_y * out_y) > 0:
+        if drives_towards((there.enemy_heading_x, there.enemy_heading_y), there.enemy_speed, out_x, out_y):
             there.enemy_speed = 0.0
 
 
@@ -126,9 +144,8 @@ def _step(field: Row, here: Row, there: Row) -> None:
     turn, there.heading_x, there.heading_y = _turned(
         here.heading_x, here.heading_y, gear * wish_x, gear * wish_y, speed
     )
-    here.target_speed, here.turn_rate, there.speed = target, math.degrees(turn), speed
-    there.x = max(TANK_RADIUS, min(field.width - TANK_RADIUS, here.x + here.heading_x * speed))
-    there.y = max(TANK_RADIUS, min(field.height - TANK_RADIUS, here.y + here.heading_y * speed))
+    here.target_speed, here.turn_rate = target, math.degrees(turn)
+    there.x, there.y, there.speed = _moved(field, here.x, here.y, (here.heading_x, here.heading_y), speed)
     _step_enemy(field, here, there, out_x * scale, out_y * scale)
     _collide(here, there)
 
