@@ -30,7 +30,7 @@ class FirepowerSettings(Settings):
     kind: str = Field("model", description="model, fixed, or file.py:Class")
     fixed: float = Field(1.9, ge=MIN_POWER, le=MAX_POWER, description="the usual power when fixed, and in melee")
     energy_worth: float = Field(
-        1.6, ge=0, description="in melee: the points of score that a point of our energy is worth"
+        3.0, ge=0, description="in melee: the points of score that a point of our energy is worth"
     )
     team_energy_worth: float = Field(2.0, ge=0, description="and in a team")
 

@@ -54,7 +54,7 @@ MeleeWeights: Any = create_model(
 
 class MeleeGunSettings(Settings):
     enabled: bool = Field(True, description="against several enemies, it fires in the place of ace")
-    neighbours: int = Field(40, ge=1, le=1000)
+    neighbours: int = Field(32, ge=1, le=1000)
     kill_worth: float = Field(0.5, ge=0, description="added to the worth of a hit, as a share, on a tank that is spent")
     team_focus: float = Field(0.4, ge=0, description="and on the enemy that a teammate is shooting at")
     weights: MeleeWeights = MeleeWeights()

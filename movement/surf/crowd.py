@@ -12,7 +12,6 @@ from ..danger.attention import attention, pull, rivals_pull
 MOST_TANKS = 12
 """The nearest so many are weighed."""
 CHECK_TURNS = 6
-STILL_TURNS = 14
 USUAL_DISTANCE = 400.0
 HEALTHY_ENERGY = 25.0
 MATE_GAP_PIXELS, LINE_OF_FIRE_PIXELS = 70.0, 60.0
@@ -21,7 +20,7 @@ CROWD_FIELDS = [
     ("tanks", "i8"),  # 0 in a duel
     ("mates", "i8"),  # the first so many of them
     *[(f"tank_{name}", "f8", (MOST_TANKS,)) for name in ("x", "y", "menace", "rivals", "interest")],
-    *[(name, "f8") for name in ("crowd_cost", "close_pixels", "stillness_cost", "open_cost")],
+    *[(name, "f8") for name in ("crowd_cost", "close_pixels", "open_cost")],
 ]
 
 
@@ -65,9 +64,7 @@ def crowd_cost(field: Row, path: Rows) -> float:
         risk *= 1 + field.corner_cost / ((1 + (by_side / 70) ** 2) * (1 + (by_end / 70) ** 2))
         risk += field.open_cost * min(by_side, by_end) / USUAL_DISTANCE  # where the next enemy can come from any side
         total, weights = total + (index + CHECK_TURNS) * risk, weights + index + CHECK_TURNS
-    # A shot that we never noticed is aimed at about where we are now.
-    moved = length(path[STILL_TURNS].x - path[0].x, path[STILL_TURNS].y - path[0].y)
-    return total / weights * (field.crowd_cost + field.stillness_cost / (1 + (moved / (2 * TANK_RADIUS)) ** 2))
+    return total / weights * field.crowd_cost
 
 
 @jit

@@ -48,7 +48,7 @@ class Surfer:
         fields["width"], fields["height"] = world.arena
         for name in ("dead_stop", "nearness_cost", "corner_cost", "wall_cost", "later_wave_weight"):
             fields[name] = getattr(settings, name)
-        for name in ("crowd_cost", "close_pixels", "stillness_cost", "open_cost"):
+        for name in ("crowd_cost", "close_pixels", "open_cost"):
             fields[name] = getattr(melee, name)
         self._melee = plain(melee)
         self._melee_waves = np.zeros((MOST_THREATS, 2), WAVE)[:, 0]  # strided as a duel's are, so one kernel serves

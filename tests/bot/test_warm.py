@@ -28,7 +28,7 @@ class Watched:
             return self.player.answer(tick)
 
 rack, champion = Watched("default"), Watched("champion")
-own_gun = Watched("only:follower.py:Follower", "movement.kind=orbit", "rack.guns=[linear]")
+own_gun = Watched("only:follower.py:Follower", "movement.kind=orbit", "melee.surf=false", "rack.guns=[linear]")
 
 # Battles miss the rarest paths, so also look for any kernel that plain Python can call and that is not loaded yet.
 def names_in(code):

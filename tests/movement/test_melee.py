@@ -1,4 +1,5 @@
 import numpy as np
+import pytest
 from duels import Turret, champion, turns_of
 
 from gunrack.arena.match import play_match
@@ -64,7 +65,7 @@ def test_a_shot_is_shared_between_us_and_another_tank_that_is_as_near():
 
 def test_a_shot_at_a_tank_in_line_with_us_is_a_danger_to_us_too():
     at_us, chances = danger_of_a_shot_from_the_origin(100, 0)
-    assert at_us == 1 / (1 + 5**4)
+    assert at_us == pytest.approx(1 / (1 + 5**4))
     assert chances.sum() > 0.99
     assert abs(FACTORS[chances.argmax()]) < 0.03
 
