@@ -5,7 +5,8 @@ from ..movement.plan import Plan
 from ..royale.geometry import bearing, relative_angle
 from ..royale.jit import jit
 from ..royale.rules import bullet_damage, bullet_speed, power_for_damage
-from ..world.world import Enemy, World
+from ..world.tanks import Enemy
+from ..world.world import World
 from .firepower import Firepower
 from .radar import Radar
 

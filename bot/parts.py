@@ -18,8 +18,9 @@ from ..movement.predictor import Poses
 from ..royale.rules import MAX_POWER, MIN_POWER
 from ..royale.seeds import generator
 from ..world.plugin import Bench
+from ..world.tanks import Enemy
 from ..world.world import World
-from .firepower import Firepower, FixedPower, ModelPower
+from .firepower import Firepower, FixedPower, ModelPower, Option
 from .radar import Lock, Radar
 from .settings import BotSettings
 
@@ -35,13 +36,14 @@ def make_parts(
             return ours()
         cls = load_class(spec, base)
         failed = functools.partial(bench.add, base.__name__.lower(), cls.name)
-        return _Guarded(lambda: _new(cls, settings, world, seed, *more), checks, ours, failed)
+        guarded = _GuardedFirepower if base is Firepower else _Guarded
+        return guarded(lambda: _new(cls, settings, world, seed, *more), checks, ours, failed)
 
     def our_movement() -> Movement:
         rng = generator(seed, "movement")
         if settings.movement.kind == "orbit":
             return Orbit(settings.orbit, world, rng, dangers)
-        if world.duel and world.duel.id not in dangers:  # it takes over from one that asked for no danger
+        if world.enemies.keys() - dangers.keys():  # it takes over from one that asked for no danger
             dangers.observe(learning=True)
         surf = settings.surf.model_copy(update={"shield": False}) if settings.policy.own_aim else settings.surf
         return Driver(DriverSettings(surf, settings.melee), world, rng, dangers)
@@ -51,7 +53,9 @@ def make_parts(
         return cls(settings.firepower, world, generator(seed, "firepower"))
 
     def our_radar() -> Radar:
-        return Lock(settings.radar, world, generator(seed, "radar"))
+        radar = Lock(settings.radar, world, generator(seed, "radar"))
+        radar.locks_in_melee = not settings.fires_melee_gun
+        return radar
 
     dangers = make_dangers(settings, world, seed, bench)
     return (
@@ -67,7 +71,7 @@ def make_dangers(settings: BotSettings, world: World, seed: int, bench: Bench) -
         return Dangers(settings.surf, world, bench)
     cls = load_class(settings.surf.danger, Danger)
 
-    def users(enemy: Any) -> Any:
+    def users(enemy: Enemy) -> Any:
         return _UsersDanger(_without_exit(_new, cls, settings, world, seed, enemy))
 
     return Dangers(settings.surf, world, bench, users)
@@ -129,6 +133,15 @@ class _Guarded:
     def _hand_over(self, error: Exception) -> None:
         self._failed(error)
         self._part, self._is_users = self._ours(), False
+
+
+class _GuardedFirepower(_Guarded):
+    def melee_options(self: Any, world: World, target: Enemy) -> list[Option]:
+        """A user's are what its `choose` says, and so are checked with that."""
+        options: list[Option] = (
+            Firepower.melee_options(self, world, target) if self._is_users else self._part.melee_options(world, target)
+        )
+        return options
 
 
 class _UsersDanger:

@@ -29,6 +29,8 @@ def judged_shots(messages: Iterable[Wire], world: World, dangers: Sequence[Dange
         if type(tick) is not TickEventForObserver or (seen := as_seen_by(tick, world.my_id)) is None:
             continue
         world.observe(seen)
+        for each in dangers:
+            each.observe(learning=True)
         if not (enemy := world.duel):
             continue
         if world.duel_began:
@@ -36,8 +38,6 @@ def judged_shots(messages: Iterable[Wire], world: World, dangers: Sequence[Dange
         for event in tick.events:
             if type(event) is BulletFiredEvent and world.turn - 2 >= since:
                 directions[event.bullet.owner_id, world.turn - 2] = event.bullet.direction
-        for each in dangers:
-            each.observe(learning=True)
         for wave in enemy.incoming.passed_shots:
             if (direction := directions.pop((enemy.id, wave.turn), None)) is not None:
                 yield JudgedShot(world.round, wave.slot, factor_of(wave, relative_angle(direction - wave.bearing)))

@@ -5,8 +5,9 @@ from ..learn.factors import factor_of
 from ..royale.geometry import bearing, escape_angle, relative_angle
 from ..royale.jit import jit
 from ..world.scene import Scene
+from ..world.tanks import Enemy, Tank
 from ..world.waves import wave_radius
-from ..world.world import Enemy, Tank, World
+from ..world.world import World
 from .danger.model import FACTORS, Danger
 from .movement import Movement
 from .plan import Parry, Plan

@@ -142,7 +142,7 @@ class Job:
         for count, message in enumerate(recording):
             if type(message) is TickEventForObserver and self._counts(message.round_number):
                 shooters = [event.bullet.owner_id for event in message.events if type(event) is BulletFiredEvent]
-                if shooters and any(tank.id == self.target and tank.enemy_count == 1 for tank in message.bot_states):
+                if len(tanks := message.bot_states) == 2 and self.target in (tanks[0].id, tanks[1].id):
                     judged.fired += sum(shooter not in friends for shooter in shooters)
             if count % TICKS_PER_REPORT == 0:
                 done = min(recording.bytes_read / size, 1)

@@ -9,6 +9,7 @@ import pytest
 from duels import CHEAP_GUN, Turret, champion, turns_of
 
 from gunrack.arena.match import play_match
+from gunrack.arena.teams import Team
 from gunrack.bot.brain import Brain
 from gunrack.bot.parts import stand_ins
 from gunrack.bot.presets import load_settings
@@ -40,12 +41,12 @@ class Mine({kind}):
 """
 
 
-def with_plugin(folder, kind, late="None", member="pass"):
+def with_plugin(folder, kind, late="None", member="pass", gun=CHEAP_GUN):
     key, method, good = KINDS[kind]
     (file := folder / "mine.py").write_text(
         PLUGIN.format(kind=kind, member=member, method=method, late=late, good=good)
     )
-    return champion(f"{key}={file}:Mine", "surf.shield=false", *CHEAP_GUN)
+    return champion(f"{key}={file}:Mine", "surf.shield=false", *gun)
 
 
 def trace(brain, turns=200, enemies=1):
@@ -91,9 +92,17 @@ def test_a_plugin_that_cannot_be_made_leaves_exactly_our_own_bot(tmp_path, kind,
     assert list(brain.benched) == ["Mine"]
 
 
-def test_our_surfer_takes_over_from_a_movement_that_asked_for_no_danger(tmp_path):
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_plugin_that_gives_rubbish_in_a_melee_is_benched(tmp_path, kind):
+    brain = with_plugin(tmp_path, kind, "float('nan')", gun=[])
+    later = trace(brain, enemies=3)[100:]
+    assert list(brain.benched) == ["Mine"] and any(state.speed for state in later) and brain.world.duel is None
+
+
+@pytest.mark.parametrize("enemies", [1, 3])
+def test_our_surfer_takes_over_from_a_movement_that_asked_for_no_danger(tmp_path, enemies):
     brain = with_plugin(tmp_path, "Movement", member="uses_danger = False")
-    trace(brain)
+    trace(brain, enemies=enemies)
     assert list(brain.benched) == ["Mine"] and brain.dangers[2].sums.any()
 
 
@@ -139,9 +148,16 @@ def test_each_example_heeds_its_own_setting(setting):
     assert not usual.benched and not changed.benched
 
 
-def test_the_examples_play_a_melee():
-    brain = example()
-    assert any(state.speed for state in trace(brain, 400, enemies=3)) and not brain.benched
+def test_the_examples_play_a_melee_and_fire_the_melee_gun():
+    brain = Brain(load_settings(ALL, ["rack.guns=[ace]"]), 1)
+    later = trace(brain, 400, enemies=3)[100:]
+    assert any(state.speed for state in later) and any(state.gun_heat > 1 for state in later) and not brain.benched
+
+
+def test_the_examples_play_as_a_team():
+    brains, others = (example(), example()), tuple(SPARRING["linear"](seed) for seed in (1, 2))
+    ours, _ = play_match([Team("ours", brains), Team("theirs", others)], GameSetup(number_of_rounds=2), 1).players
+    assert ours.hits > 5 and all(brain.world.heard_from_team and not brain.benched for brain in brains)
 
 
 @pytest.mark.parametrize(

@@ -48,7 +48,7 @@ def test_the_manual_lists_every_public_field_and_no_other(world):
         "Wave": set(WAVE.names),
         "Aims": public(Aims(np.zeros(1, AIM), np.zeros(0))),
         "World": public(world),
-        "Our tank": set(type(world.me).model_fields),
+        "Our tank": set(vars(world.me)),
         "Tank": public(Tank(1)),
         "Enemy": public(world.duel, but=Tank(1)),
         "Plan": public(Plan()),

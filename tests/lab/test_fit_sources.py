@@ -15,7 +15,7 @@ class Fitted(Exception):
 
 def examples(monkeypatch, fitter, files, out):
     def stop(count):
-        def instead(targets):
+        def instead(targets, *_):
             raise Fitted(sum(map(count, targets)))
 
         return instead
