@@ -42,7 +42,11 @@ LEAD_VOTES = 0.04
 DESCRIBED, RIPENED, STORED, LAST_STEP = range(4)
 """The counts of a `Past`: scans, scans old enough to store, situations stored, and the last step on its trail."""
 NEAREST_DISTANCE = 0.3
-FITTED = dict.fromkeys(FEATURES, 1.0) | {"speed": 2.0, "turn_rate": 2.0, "room_ahead": 2.0}
+FITTED = {
+    "speed": 2.24, "acceleration": 1.04, "turn_rate": 0.35, "since_braking": 0.0, "steadiness": 1.36, "ahead_8": 0.42,
+    "ahead_20": 0.44, "left_20": 0.0, "ahead_45": 0.0, "room_ahead": 14.81, "room_behind": 1.68, "room_left": 3.67,
+    "room_right": 5.27, "nearest": 0.0, "nearest_ahead": 2.54, "nearest_left": 0.17, "tanks": 0.0,
+}  # fmt: skip
 
 MeleeWeights: Any = create_model(
     "MeleeWeights",
