@@ -20,7 +20,7 @@ def examples(monkeypatch, fitter, files, out):
 
         return instead
 
-    monkeypatch.setattr(knn, "fit_weights", stop(lambda waves: len(waves.factors)))
+    monkeypatch.setattr(knn, "fit_weights", stop(lambda waves: len(waves.known)))
     monkeypatch.setattr(danger, "fit_network", stop(lambda shots: len(shots.factors)))
     monkeypatch.setattr(ace, "fit_model", stop(lambda trace: len(trace.waves)))
     with pytest.raises(Fitted) as stopped:
