@@ -31,8 +31,9 @@ def play_match(
     tanks = [player for entrant in players for player in members_of(entrant)]
     participants = _participants(players)
     game = Game.of(setup, participants, seed)
+    told = setup.model_copy(update={"max_number_of_participants": len(tanks)})  # so that none prepares for more
     for slot, player in enumerate(tanks):
-        player.start_game(game.start_for(slot))
+        player.start_game(game.start_for(slot).model_copy(update={"game_setup": told}))
     answers = [
         _within_message_rules(player, mates) if mates else player.answer
         for player, mates in zip(tanks, game.teammate_ids, strict=True)

@@ -57,6 +57,11 @@ class Brain:
         """The last turn's."""
 
     @property
+    def reads_bullet_states(self) -> bool:
+        """The `World` follows bullets by their events. A subclass may want more."""
+        return type(self) is not Brain
+
+    @property
     def benched(self) -> Bench:
         """The guns and plug-ins that have failed in this game."""
         bench = Bench()

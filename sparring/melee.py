@@ -29,6 +29,8 @@ class Skirmisher(Partner):
 class Veteran(Brain):
     """The same movement under the melee gun, with team reports, and a wave surfer once one enemy is left."""
 
+    reads_bullet_states = False
+
     def __init__(self, seed: int) -> None:
         settings = {
             "rack": {"guns": ["ace"], "powers": [2.0], "virtual": False},

@@ -40,6 +40,7 @@ class Partner:
     name: str
     gun: ClassVar[str]
     power: ClassVar[float] = 2.0
+    reads_bullet_states = False
 
     def __init__(self, seed: int) -> None:
         self._seed = seed
