@@ -7,17 +7,16 @@ from robocode_tank_royale.bot_api.base_bot import BaseBot
 from robocode_tank_royale.bot_api.events.game_started_event import GameStartedEvent
 from robocode_tank_royale.bot_api.events.tick_event import TickEvent
 
-from ..movement import Circle, drive, factor_of, next_waves, predict, smooth_walls, wave_radius
 from ..movement.danger.dangers import Dangers
 from ..movement.plan import Plan
 from ..royale import events as wire
-from ..royale.messages import BotIntent, BotState, GameSetup, GameStartedEventForBot, TickEventForBot
+from ..royale.messages import BotState, GameSetup, GameStartedEventForBot, TickEventForBot
 from ..world.world import World
 from .brain import Brain
 from .presets import load_settings
 from .report import GunTally, gun_tallies
 from .settings import MovementSettings
-from .warm import settle_garbage, warm_up
+from .warm import Rehearsal, settle_garbage, warm_up
 
 SAME_EVENTS: dict[str, type[Any]] = {
     "ScannedBotEvent": wire.ScannedBotEvent,
@@ -29,18 +28,6 @@ SAME_EVENTS: dict[str, type[Any]] = {
     "BotDeathEvent": wire.BotDeathEvent,
 }
 """By the name of the official class."""
-
-
-class _Rehearsal(Brain):
-    """Also calls all that a bot may steer by, so that none of it compiles in battle."""
-
-    def answer(self, tick: TickEventForBot) -> BotIntent:
-        intent, world = super().answer(tick), self.world
-        for wave in next_waves(world)[:1]:
-            self.dangers.along(wave, predict(world, Circle(wave, 1), wave).path)
-            predict(world, lambda world, pose: drive(world, pose, smooth_walls(world, pose, 0, 1)), 1)
-            Circle(wave, 1)(world, world.me), world.shadows(wave), factor_of(wave, 0.0), wave_radius(wave, world.turn)
-        return intent
 
 
 class Turret:
@@ -60,7 +47,7 @@ class Turret:
         settings = load_settings(preset, overrides).model_copy(update={"movement": MovementSettings()})
         self._brain = Brain(settings, seed)
         self._observed: TickEvent | None = None
-        warm_up(_Rehearsal(settings, seed))
+        warm_up(Rehearsal(settings, seed))
         settle_garbage()
 
     @property

@@ -10,7 +10,6 @@ from ..world.plugin import Bench
 from ..world.world import World
 from .gunner import Gunner
 from .parts import make_parts
-from .radar import Lock
 from .settings import BotSettings
 from .team import team_messages
 
@@ -50,8 +49,6 @@ class Brain:
         self.racks = Racks(self.settings, world, self.seed)
         self._bench = Bench()
         self.dangers, self.movement, firepower, self._radar = make_parts(self.settings, world, self.seed, self._bench)
-        if isinstance(self._radar, Lock):
-            self._radar.locks_in_melee = not self.settings.fires_melee_gun
         self.gunner = Gunner(self.settings, world, self.racks, firepower)
         self.plan = Plan()
         """The last turn's."""

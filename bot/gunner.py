@@ -98,7 +98,7 @@ class Gunner:
             target = melee.target or target
         else:
             self.aimed = self._aim(plan, parry)
-        self.target = target and target.id
+        self.target = target.id if target else None
         if self.aimed:
             wanted = self.aimed.angle
         elif parry:

@@ -3,6 +3,7 @@
 import numpy as np
 
 from ..movement.plan import Plan
+from ..movement.surf.paths import WAYPOINT
 from ..royale.messages import TeamMessage
 from ..world.reports import GREETING_TURNS, MOST_SCANS, Report, TankReport
 from ..world.world import World
@@ -14,7 +15,8 @@ def team_messages(world: World, plan: Plan, target: int | None) -> list[TeamMess
     if not (world.heard_from_team or world.turn <= GREETING_TURNS):
         return None
     me, fired = world.me, world.fired
-    ahead = plan.path[min(PLANNED_TURNS, len(plan.path) - 1)] if isinstance(plan.path, np.ndarray) else None
+    ours = isinstance(plan.path, np.ndarray) and plan.path.dtype == WAYPOINT  # a plug-in's path may be anything
+    ahead = plan.path[min(PLANNED_TURNS, len(plan.path) - 1)] if ours else None
     report = Report.model_construct(
         round=world.round,
         turn=world.turn,
@@ -23,7 +25,7 @@ def team_messages(world: World, plan: Plan, target: int | None) -> list[TeamMess
         scans=[TankReport(e.id, e.x, e.y, e.direction, e.speed, e.energy) for e in world.scanned if not e.lag][
             :MOST_SCANS
         ],
-        fired=fired and (fired.bullet_id, fired.x, fired.y, fired.direction, fired.power),
+        fired=(fired.bullet_id, fired.x, fired.y, fired.direction, fired.power) if fired else None,
         ended=world.ended_bullets,
         hits=[(hit.bullet.owner_id, hit.victim_id, hit.bullet.power) for hit in world.hits],
         target=target,

@@ -11,11 +11,14 @@ from numba.core import event as numba_events
 
 from ..arena.game import Game
 from ..arena.setup import Pose
+from ..learn.factors import factor_of
+from ..movement.predictor import Circle, drive, next_waves, predict, smooth_walls
 from ..royale.events import BulletHitBulletEvent, ScannedBotEvent
 from ..royale.geometry import bearing, relative_angle
 from ..royale.messages import BotIntent, GameSetup, TickEventForBot
 from ..royale.player import Player
 from ..world import plugin
+from ..world.waves import wave_radius
 from .brain import Brain
 from .parts import stand_ins
 
@@ -47,10 +50,22 @@ GAMES = (
 SETUP = GameSetup(gun_cooling_rate=0.25)
 
 
+class Rehearsal(Brain):
+    """Also calls all that a plug-in or a `Turret`'s bot may steer by, so that none of it compiles in battle."""
+
+    def answer(self, tick: TickEventForBot) -> BotIntent:
+        intent, world = super().answer(tick), self.world
+        for wave in next_waves(world)[:1]:
+            self.dangers.along(wave, predict(world, Circle(wave, 1), wave).path)
+            predict(world, lambda world, pose: drive(world, pose, smooth_walls(world, pose, 0, 1)), 1)
+            Circle(wave, 1)(world, world.me), world.shadows(wave), factor_of(wave, 0.0), wave_radius(wave, world.turn)
+        return intent
+
+
 def warm_up(player: Player) -> None:
     """The player forgets these games at its next `start_game`."""
     if isinstance(player, Brain) and (ours := stand_ins(player.settings)):
-        warm_up(Brain(ours, 0))  # they take over in mid-round if a plug-in fails
+        warm_up(Rehearsal(ours, 0))  # they take over in mid-round if a plug-in fails
     with numba_events.install_listener("numba:compile", _CompileNotice()), _quiet(plugin.log):
         for drills in GAMES:
             game = Game(SETUP, len(drills[0].poses), seed=0)

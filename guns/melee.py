@@ -48,11 +48,12 @@ FITTED = {
     "room_right": 5.27, "nearest": 0.0, "nearest_ahead": 2.54, "nearest_left": 0.17, "tanks": 0.0,
 }  # fmt: skip
 
+_FIELDS: dict[str, Any] = {name: (NonNegativeFloat, weight) for name, weight in FITTED.items()}
 MeleeWeights: Any = create_model(
     "MeleeWeights",
     __base__=Settings,
     __doc__="How much a difference in each feature counts. Fitted by `gunrack fit melee`.",
-    **{name: (NonNegativeFloat, weight) for name, weight in FITTED.items()},
+    **_FIELDS,
 )
 
 

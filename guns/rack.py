@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ..config.plugins import fault_of, is_plugin
+from ..config.plugins import is_plugin
 from ..royale.jit import jit
 from ..royale.messages import GameSetup
 from ..royale.rules import bullet_speed
@@ -139,7 +139,7 @@ class Rack:
                     if fault := _fault_in(rows):
                         raise ValueError(fault)
                 except Exception as error:
-                    self._bench(index, f"when asked for {len(rows)} rows, as in live play: {fault_of(error)}")
+                    self._bench(index, error, f"when asked for {len(rows)} rows, as in live play: ")
                     break
             gun.game.rng.bit_generator.state = random_state
 
@@ -150,8 +150,8 @@ class Rack:
             except Exception as error:
                 self._bench(index, error)
 
-    def _bench(self, index: int, fault: Exception | str) -> None:
-        self.benched.add("gun", self.names[index], fault)
+    def _bench(self, index: int, fault: Exception | str, when: str = "") -> None:
+        self.benched.add("gun", self.names[index], fault, when)
         self._active[index] = False
         self.guns.pop(index, None)
         self._find_hooks()

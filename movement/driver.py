@@ -28,7 +28,7 @@ class Driver(Movement):
 
     def start(self) -> None:
         self.duels: dict[int, tuple[Shield, Habits]] = {}
-        self._surfer = Surfer(*self.settings, self.world, self.dangers, self.rng)
+        self._surfer = Surfer(self.settings.surf, self.settings.melee, self.world, self.dangers, self.rng)
         self._minimum_risk = None if self.settings.melee.surf else MinimumRisk(self.settings.melee, self.rng)
         self.dangers.in_melee = self.settings.melee.surf
         self._shields = self.settings.surf.shield

@@ -37,8 +37,8 @@ class Bench(dict[str, str]):
     def __init__(self) -> None:
         self.tracebacks: dict[str, str] = {}
 
-    def add(self, kind: str, name: str, fault: Exception | str) -> None:
-        self[name] = fault if isinstance(fault, str) else fault_of(fault)
+    def add(self, kind: str, name: str, fault: Exception | str, when: str = "") -> None:
+        self[name] = when + (fault if isinstance(fault, str) else fault_of(fault))
         if isinstance(fault, Exception):
             self.tracebacks[name] = "".join(traceback.format_exception(fault))
         log.warning('%s "%s" is benched: %s', kind, name, self[name])

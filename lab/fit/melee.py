@@ -33,7 +33,8 @@ def read_moves(recording: Recording) -> list[Waves]:
         event.scanned_by_bot_id for tick in _ticks(recording) for event in tick.events if type(event) is ScannedBotEvent
     )
     world = world_of(recording, max(recording.names, key=scans.__getitem__))
-    gun, rows = MeleeGun(MeleeGunSettings(), world), defaultdict(list)
+    gun = MeleeGun(MeleeGunSettings(), world)
+    rows: defaultdict[int, list[tuple[Singles, int, complex]]] = defaultdict(list)
     for seen in filter(None, (as_seen_by(tick, world.my_id) for tick in _ticks(recording))):
         world.locate_tanks(seen)
         world.move_our_waves()

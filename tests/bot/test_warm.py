@@ -27,8 +27,9 @@ class Watched:
         with event.install_listener("numba:compiler_lock", Late()):
             return self.player.answer(tick)
 
-rack, champion = Watched("default"), Watched("champion")
-own_gun = Watched("only:follower.py:Follower", "movement.kind=orbit", "melee.surf=false", "rack.guns=[linear]")
+rack, champion = Watched("default", "melee.surf=false"), Watched("champion")
+Watched("champion", "radar.kind=follower.py:Spin")
+own_gun = Watched("only:follower.py:Follower", "movement.kind=orbit", "rack.guns=[linear]")
 
 # Battles miss the rarest paths, so also look for any kernel that plain Python can call and that is not loaded yet.
 def names_in(code):
@@ -57,7 +58,12 @@ play_match([Team("two", (champion, rack)), Team("foes", (linear, rammer))], Game
 """
 
 GUN = """
+from gunrack.bot import Radar
 from gunrack.guns import Gun, jit
+
+class Spin(Radar):
+    def turn(self, world, origin):
+        return 45.0
 
 @jit
 def mean_offset(waves):

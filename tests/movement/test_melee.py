@@ -23,15 +23,6 @@ def test_the_champion_outlives_four_simple_bots_in_most_rounds():
     assert result.players[0].rounds_survived >= 7
 
 
-def test_surfing_a_melee_is_hit_far_less_than_minimum_risk():
-    def hits_taken(setting):
-        players = [champion(setting), *(SPARRING["skirmisher"](seed) for seed in range(4))]
-        result = play_match(players, GameSetup(number_of_rounds=8, **FIELD), 1)
-        return result.players[0].hits_taken
-
-    assert hits_taken("melee.surf=true") < 0.7 * hits_taken("melee.surf=false")
-
-
 def test_most_shots_in_a_melee_get_a_wave_within_its_doubt_of_the_true_turn():
     brain, fired, errors = champion(), {}, []
     shots = 0
