@@ -86,7 +86,7 @@ def test_a_damaged_recording_gives_a_result_or_an_error_that_names_it(tmp_path, 
 @pytest.mark.parametrize("source", [observers_lines, own_lines])
 def test_a_damaged_recording_gives_a_page_or_an_error_that_names_it(tmp_path, source):
     lines, path, pages = source(tmp_path), tmp_path / "damaged.jsonl", 0
-    for case in range(CASES // 2):
+    for case in range(CASES):
         path.write_bytes(damage(lines, random.Random(case)))
         try:
             Viewing(Recording(path), ["head-on"]).page({}).html()

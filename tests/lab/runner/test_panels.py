@@ -5,7 +5,7 @@ from gunrack.arena.formats import MELEE, TWIN_DUEL
 from gunrack.lab.roster import OurBot
 from gunrack.lab.runner.panels import find_contenders, find_opponents
 from gunrack.royale.errors import GunrackError
-from gunrack.sparring.catalog import SPARRING
+from gunrack.sparring.catalog import MELEE_BOTS, SPARRING
 
 
 def test_the_default_opponents_are_linear_and_the_sitting_duck():
@@ -13,7 +13,7 @@ def test_the_default_opponents_are_linear_and_the_sitting_duck():
 
 
 def test_a_panel_is_one_word_and_no_opponent_counts_twice():
-    assert list(find_opponents(["Sparring, LINEAR,"])) == list(SPARRING)
+    assert list(find_opponents(["Sparring, LINEAR,"])) == [name for name in SPARRING if name not in MELEE_BOTS]
 
 
 def test_a_command_keeps_its_commas():
