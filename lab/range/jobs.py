@@ -219,7 +219,7 @@ def joined(benches: Iterable[Bench]) -> Bench:
 def fail_if_benched(bench: Bench, where: str = "") -> None:
     """The error carries each traceback as a note."""
     if bench:
-        causes = "; ".join(f'"{name}" failed with {cause}' for name, cause in bench.items())
+        causes = "; ".join(f'"{name}" failed: {cause}' for name, cause in bench.items())
         error = GunrackError(where + causes + " (--traceback shows all)" * bool(bench.tracebacks))
         error.__notes__ = list(bench.tracebacks.values())
         raise error

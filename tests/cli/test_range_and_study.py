@@ -76,7 +76,7 @@ def test_a_page_never_replaces_a_recording_that_has_a_pages_name(tmp_path):
 def test_a_benched_gun_is_not_ranked_and_fails_the_command(tmp_path):
     (tmp_path / "gun.py").write_text(QUITTER)
     result = CliRunner().invoke(app, "range a.battle --guns gun.py:Quitter,head-on --target drussgt --workers 1")
-    assert 'gun "Quitter" failed with AssertionError: tired' in str(result.exception)
+    assert 'gun "Quitter" failed: AssertionError: tired' in str(result.exception)
     ranked = [line.split()[:3] for line in result.stdout.splitlines() if "Quitter" in line or "head-on " in line]
     assert [row[0] for row in ranked[1:3]] == ["head-on", "Quitter"]
     assert [row for row in ranked if row[0] == "Quitter"] == [["Quitter", "-", "benched"]]

@@ -202,7 +202,7 @@ def test_copies_and_overlaps_of_a_game_count_once(tmp_path):
 def test_a_benched_model_is_not_ranked_and_fails_the_command():
     result = run("wild", "Quitter Flat", "--json")
     found = json.loads(result.stdout)
-    assert '"<i>quitter" failed with ValueError: tired at models.py' in str(result.exception) and result.exit_code
+    assert '"<i>quitter" failed: ValueError: tired at models.py' in str(result.exception) and result.exit_code
     assert found["ranking"] == ["Flat"] and found["dangers"]["<i>quitter"]["bits"] is None
 
 

@@ -123,5 +123,5 @@ def test_a_bots_own_view_and_the_observers_are_one_battle(folder, tmp_path):
 
 
 def test_a_gun_that_fails_stops_the_study(folder):
-    with pytest.raises(GunrackError, match='gun "Broken" failed with NotImplementedError'):
+    with pytest.raises(GunrackError, match='gun "Broken" failed: NotImplementedError'):
         study([folder / "train"], [folder / "test"], [f"{folder / 'guns.py'}:Broken"])

@@ -132,6 +132,6 @@ def test_what_cannot_be_played_is_refused_with_the_cause(tmp_path):
 
 def test_a_gun_that_fails_is_named_on_the_page_and_fails_the_command(tmp_path):
     (tmp_path / "gun.py").write_text(QUITTER)
-    with pytest.raises(GunrackError, match='"Quitter" failed with AssertionError: tired'):
+    with pytest.raises(GunrackError, match='"Quitter" failed: AssertionError: tired'):
         viewed(save(tmp_path / "a", example_rounds(1, 1)), guns=[f"{tmp_path / 'gun.py'}:Quitter"])
     assert "Quitter was benched" in (tmp_path / "a.html").read_text(encoding="utf-8")
