@@ -10,7 +10,7 @@ from ..config.names import unknown_name
 from ..config.settings import Settings
 from ..learn.factors import hit_middle
 from ..royale.jit import jit, jit_vectorised
-from ..world.records import Rows, Singles
+from ..world.records import Rows, Singles, reserve
 from ..world.scene import Scene
 from .gun import Aims, Game, Gun
 from .histograms import BINS, add_visit, aim_at_peak
@@ -64,7 +64,7 @@ class GuessFactor(Gun):
         """The share of a segment's histogram that outlasts one more wave."""
         self._slices = np.array([[layer.get(feature, 1) for feature in FEATURES] for layer in settings.layers])
         segments = self._slices.prod(axis=1).sum()
-        self._histograms = np.zeros((segments, len(game.powers), BINS + 1), np.float32)
+        self._histograms = reserve((segments, len(game.powers), BINS + 1), np.float32)
         """By place and power bin. The last column counts waves."""
         self._places = np.full(segments, UNVISITED)
         """Segments get places in the order of their first visits: most never do, and their memory is never touched."""

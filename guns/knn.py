@@ -8,7 +8,7 @@ from ..config.settings import Settings
 from ..learn.factors import hit_middle
 from ..learn.neighbours import add_point, capacity_of, nearest, new_points
 from ..royale.jit import jit
-from ..world.records import Rows, Singles
+from ..world.records import Rows, Singles, reserve
 from ..world.scene import Scene
 from .gun import Aims, Game, Gun
 from .histograms import BINS, add_visit, aim_at_peak
@@ -54,7 +54,7 @@ class Knn(Gun):
         super().__init__(settings, game)
         self._weights = np.array([getattr(settings.weights, feature) for feature in FEATURES], np.float32)
         self._points = new_points(len(FEATURES), settings.memory)
-        self._outcomes = np.zeros((capacity_of(self._points), len(game.powers), 2), np.float32)
+        self._outcomes = reserve((capacity_of(self._points), len(game.powers), 2), np.float32)
         """By point and power bin: the guess factor, and its half width times the distance; 0 until the wave passes."""
         self._added = 0
         self._situations = np.zeros((game.slots, len(FEATURES)), np.float32)

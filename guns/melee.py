@@ -17,7 +17,7 @@ from ..learn.neighbours import add_point, nearest, new_points
 from ..royale.geometry import bearing, length, relative_angle, room_ahead
 from ..royale.jit import jit
 from ..royale.rules import MAX_GUN_TURN, MAX_SPEED, TANK_RADIUS, bullet_speed, limit, project
-from ..world.records import Floats, Point, Row, Rows, Singles
+from ..world.records import Floats, Point, Row, Rows, Singles, reserve
 from ..world.scene import past
 from ..world.world import World
 from .ace.bins import scale
@@ -78,7 +78,7 @@ class Past:
 
     def __init__(self) -> None:
         self.points, self.frames = new_points(len(FEATURES), CAPACITY), np.zeros(CAPACITY, FRAME)
-        self.trail = np.zeros(TRAIL_LENGTH, PLACE)
+        self.trail = reserve((TRAIL_LENGTH,), PLACE)
         self.unripe = np.zeros((RIPE_TICKS + 1, len(FEATURES)), np.float32), np.zeros(RIPE_TICKS + 1, FRAME)
         """By scan, in a ring. The last one is the enemy's present."""
         self.counts = np.array([0, 0, 0, -1])

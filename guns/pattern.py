@@ -10,7 +10,7 @@ from ..config.settings import Settings
 from ..learn.neighbours import add_point, capacity_of, nearest, new_points
 from ..royale.jit import jit
 from ..royale.rules import MAX_SPEED, TANK_RADIUS, inside_walls
-from ..world.records import Row, Rows, Singles
+from ..world.records import Row, Rows, Singles, reserve
 from ..world.scene import LONGEST_BRIDGED_GAP, Scene, past
 from .gun import Aims, Game, Gun
 from .lead import Meeting, angle_to, head_start
@@ -46,7 +46,7 @@ class Pattern(Gun):
         self._weights = np.outer(window_weights / window_weights.sum(), [1, settings.turn_weight]).astype("f4").ravel()
         self._points = new_points(2 * WINDOWS, settings.memory)
         self._step_of_point = np.zeros(capacity_of(self._points), np.int64)
-        self._history = np.zeros(2 * capacity_of(self._points), MOMENT)  # not every step becomes a point
+        self._history = reserve((2 * capacity_of(self._points),), MOMENT)  # not every step becomes a point
         self._added = 0
 
     def observe(self, scene: Scene) -> None:

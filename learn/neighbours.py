@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..royale.jit import jit, jit_vectorised
-from ..world.records import Singles
+from ..world.records import Singles, reserve
 
 BLOCK = 256
 """Points are kept in blocks, feature by feature, so that a search reads memory in order and in whole vectors."""
@@ -13,7 +13,7 @@ THRESHOLD_HALVINGS = 10
 
 def new_points(features: int, capacity: int) -> Singles:
     """Room for `capacity` points, rounded up to whole blocks. The caller counts how many it has added."""
-    return np.zeros((-(-capacity // BLOCK), features, BLOCK), np.float32)
+    return reserve((-(-capacity // BLOCK), features, BLOCK), np.float32)
 
 
 def capacity_of(points: Singles) -> int:

@@ -7,7 +7,7 @@ from ...config import settings as config
 from ...learn.dense import add_inputs, dense, descend
 from ...learn.factors import hit_factors
 from ...royale.jit import jit
-from ...world.records import Rows, Singles
+from ...world.records import Rows, Singles, reserve
 from .bins import BINS, chance_of, cover
 from .features import INPUTS, SITUATION, describe_shot
 
@@ -42,7 +42,7 @@ class Learner:
     def __init__(self, settings: LearnerSettings, prior: Layers, rng: np.random.Generator) -> None:
         self.layers = prior[0].copy(), prior[1].copy(), prior[2].copy()
         self.units = np.zeros((6, max(SIZES)), np.float32)
-        self._samples = np.zeros((2, KEPT, INPUTS + 2), np.float32)
+        self._samples = reserve((2, KEPT, INPUTS + 2), np.float32)
         self._study = np.zeros(1, STUDY)
         self._study["random"] = rng.integers(1, 2**31 - 1)
         for name in ("rate", "real_rate", "settling_lessons"):

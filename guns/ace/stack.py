@@ -12,7 +12,7 @@ from ...config import settings as config
 from ...learn.dense import dense
 from ...learn.factors import hit_factors
 from ...royale.jit import jit, jit_vectorised
-from ...world.records import Rows, Singles
+from ...world.records import Rows, Singles, reserve
 from .bins import BINS, EVIDENCE, LEARNER, chance_of, cover, scale
 from .evidence import VIEWS
 from .features import INPUT_NAMES
@@ -72,7 +72,7 @@ class Stack:
         self.ballots = np.ones((rows, CHANCE + 1, BINS), np.float32)
         self.trial_bins = np.full(slots, -1)
         """By slot, the power bin of the wave on which the members are being tried, or -1."""
-        self._trials = np.zeros((slots, MEMBERS + CHANCE + 1, BINS), np.float32)
+        self._trials = reserve((slots, MEMBERS + CHANCE + 1, BINS), np.float32)
         self._fitted = mixing, gating
         self._trust = np.zeros(1, TRUST)
         self._trust["stiffness"], self._trust["retention"] = settings.stiffness, 1 - 1 / settings.memory

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from pydantic import Field
 
 from ...royale.jit import jit
-from ...world.records import Rows
+from ...world.records import Rows, reserve
 from .machine import Machine, MachineSettings, Words, draw, teach, teach_class
 
 TRAINING = np.dtype([("taught", "i8"), ("rehearsals", "i8"), ("shuffled", "?"), ("multi_class", "?")], align=True)
@@ -34,8 +34,8 @@ class Samples(NamedTuple):
 def new_samples(settings: SampleSettings, words: int, multi_class: bool) -> Samples:
     return Samples(
         np.array([(0, settings.rehearsals, settings.shuffle_labels, multi_class)], TRAINING),
-        np.zeros((settings.memory, words), np.uint64),
-        np.zeros(settings.memory, np.int64),
+        reserve((settings.memory, words), np.uint64),
+        reserve((settings.memory,), np.int64),
     )
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from ...learn.factors import factor_of
 from ...royale.jit import jit
 from ...royale.rules import bullet_speed
-from ...world.records import Floats, Point, Row, Rows, Singles
+from ...world.records import Floats, Point, Row, Rows, Singles, reserve
 from ...world.scene import Scene
 from ...world.tanks import Enemy
 from ...world.world import World
@@ -34,7 +34,7 @@ class Blend(Danger):
     def __init__(self, settings: SurfSettings, world: World, enemy: Enemy) -> None:
         super().__init__(settings, world, np.random.default_rng(0), enemy)
         self._waves, slots = enemy.incoming, enemy.incoming.slots
-        self.curves = np.zeros((slots, CURVES, BINS), np.float32)
+        self.curves = reserve((slots, CURVES, BINS), np.float32)
         self.contexts = np.zeros((slots, CONTEXT), np.float32)
         """By slot, these two are what the network was given."""
         self.belief = np.array(FIRST_BELIEF)
@@ -43,7 +43,7 @@ class Blend(Danger):
         self._records = np.zeros((len(FORGETTING), CURVES + 1), RECORD)
         self._situations = np.zeros((slots, len(FEATURES)), np.float32)
         self._chances = np.zeros(BINS, np.float32)
-        self._chances_by_gun = np.zeros((slots, PLAIN_GUNS + 1, BINS), np.float32)
+        self._chances_by_gun = reserve((slots, PLAIN_GUNS + 1, BINS), np.float32)
         # Plain tuples, which Python hands to a kernel several times as fast as named ones.
         self._memories: Any = tuple(map(tuple, new_memories()))
         self._fitted = tuple(DANGER.load(settings.model).values()), curves_in_use(settings.priors, settings.flattener)

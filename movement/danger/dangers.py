@@ -9,7 +9,7 @@ from ...config.plugins import load_class
 from ...learn.factors import factor_of
 from ...royale.geometry import escape_angle, relative_angle
 from ...world.plugin import Bench
-from ...world.records import Row, Singles
+from ...world.records import Row, Singles, reserve
 from ...world.tanks import Enemy
 from ...world.waves import touched_offsets
 from ...world.world import World
@@ -33,7 +33,7 @@ class EnemyDanger:
         self.enemy, self.model = enemy, model
         self.chances = np.full((enemy.incoming.slots, BINS), 1 / BINS, np.float32)
         """By slot."""
-        self.sums = np.zeros((enemy.incoming.slots, SLICES + 1))
+        self.sums = reserve((enemy.incoming.slots, SLICES + 1), float)
         """By slot, as `sum_danger` leaves them."""
         self.changed = False
         """Whether the last tick changed the waves or their danger."""

@@ -1,7 +1,10 @@
 import collections
 import itertools
 import math
+import mmap
+import sys
 from dataclasses import dataclass
+from pathlib import Path
 
 import pytest
 from scripted import PLAIN_GUNS
@@ -9,10 +12,11 @@ from scripted import PLAIN_GUNS
 from gunrack.arena.match import play_match
 from gunrack.bot.brain import Brain
 from gunrack.bot.gunner import Shot
+from gunrack.bot.presets import load_settings
 from gunrack.bot.radar import LONGEST_NEGLECT_TURNS
 from gunrack.bot.settings import BotSettings
 from gunrack.royale.events import BotHitWallEvent, BulletFiredEvent, ScannedBotEvent
-from gunrack.royale.messages import BotIntent, GameSetup, TickEventForBot
+from gunrack.royale.messages import BotIntent, GameSetup, GameStartedEventForBot, TickEventForBot
 from gunrack.sparring.catalog import SPARRING
 
 
@@ -179,3 +183,17 @@ def test_a_teammate_has_no_rack_and_is_never_shot_at():
     assert {moment.fired.target for moment in brain.moments if moment.fired} == {3}
     assert result.players[1].hits_taken == 0
     assert any(moment.hold == "teammate" for moment in brain.moments)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads the process's memory from /proc")
+def test_nine_racks_for_a_melee_take_little_memory_until_they_are_used():
+    def resident_mb():
+        return int(Path("/proc/self/statm").read_text().split()[1]) * mmap.PAGESIZE / 1e6
+
+    brain, start = Brain(load_settings("default"), 1), GameStartedEventForBot(my_id=1, game_setup=GameSetup())
+    for _ in range(2):  # the allocator clears memory that it has had before
+        brain.start_game(start)
+    before, others = resident_mb(), [Brain(load_settings("default"), seed) for seed in range(2)]
+    for other in others:
+        other.start_game(start)
+    assert resident_mb() - before < 100
