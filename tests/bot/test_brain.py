@@ -1,4 +1,5 @@
 import collections
+import gc
 import itertools
 import math
 import mmap
@@ -6,6 +7,7 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
 import pytest
 from scripted import PLAIN_GUNS
 
@@ -191,9 +193,9 @@ def test_nine_racks_for_a_melee_take_little_memory_until_they_are_used():
         return int(Path("/proc/self/statm").read_text().split()[1]) * mmap.PAGESIZE / 1e6
 
     brain, start = Brain(load_settings("default"), 1), GameStartedEventForBot(my_id=1, game_setup=GameSetup())
-    for _ in range(2):  # the allocator clears memory that it has had before
+    np.ones(30_000_000, np.uint8)  # once it has freed so large an array, the allocator clears all that it hands out
+    before = resident_mb()
+    for _ in range(3):
         brain.start_game(start)
-    before, others = resident_mb(), [Brain(load_settings("default"), seed) for seed in range(2)]
-    for other in others:
-        other.start_game(start)
+        gc.collect()
     assert resident_mb() - before < 100
