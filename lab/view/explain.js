@@ -41,7 +41,7 @@ function dangerAt({first, last, danger}, angle) {
 function expectationOf({bullet, wave, sight, hitting}) {
   if (!wave) return [`${nameOf(game.me)} had no wave for it: it missed the shot, or the bullet came before it could react.`];
   const {first, last, danger} = wave, total = danger.reduce((sum, value) => sum + value, 0);
-  if (!total) return [`${nameOf(game.me)} knew of the shot, but its movement had no guess at the angle.`];
+  if (danger.every((value) => value === danger[0])) return [`${nameOf(game.me)} knew of the shot, but its movement had no guess at the angle.`];
   const step = (last - first) / (danger.length - 1), peak = first + step * danger.indexOf(Math.max(...danger));
   const odds = dangerAt(wave, bullet.direction) / (total / danger.length);
   const lines = [`${nameOf(game.me)} most expected it at ${signed(relative(peak - sight))}°. It rated the true angle ${odds.toFixed(odds < 0.1 ? 2 : 1)} times as likely as the average one.`];
