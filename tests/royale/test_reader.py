@@ -35,10 +35,10 @@ def file(tmp_path):
     "content",
     [
         TEXT,
-        gzip.compress(TEXT, 1),
+        gzip.compress(TEXT, 1, mtime=0),
         TEXT.replace(b"\n", b"\r\n"),
         codecs.BOM_UTF8 + TEXT,
-        gzip.compress(codecs.BOM_UTF8 + b"\r\n" + TEXT, 1),
+        gzip.compress(codecs.BOM_UTF8 + b"\r\n" + TEXT, 1, mtime=0),
         b"\n" + TEXT.replace(b"\n", b"\n \n\n"),
         TEXT.rstrip(),
         TEXT.replace(b"\n", b'\n{"type":"FromALaterServer"}\n'),

@@ -57,7 +57,7 @@ def test_rounds_that_two_files_share_count_once(tmp_path):
     assert joined["interval"] == pytest.approx(whole["interval"])
 
 
-@pytest.mark.parametrize("left", [b"", b'{"type":"RecordingHea', gzip.compress(b"")[:10]])
+@pytest.mark.parametrize("left", [b"", b'{"type":"RecordingHea', gzip.compress(b"", mtime=0)[:10]])
 def test_what_a_full_disk_leaves_does_not_stop_a_folder(tmp_path, left):
     (empty := tmp_path / "a.jsonl").write_bytes(left)
     for path in (tmp_path, empty):
