@@ -76,7 +76,8 @@ class Controller:
         await self.send(ChangeTps(tps=tps))
         await self.send(StartGame(game_setup=setup, bot_addresses=addresses))
         try:
-            return await self._follow(await self._await_start(bots, setup, recorder), recorder, on_progress)
+            playing = await self._await_start(bots, setup, recorder)
+            return await self._follow(playing, setup.number_of_rounds, recorder, on_progress)
         except (asyncio.CancelledError, KeyboardInterrupt):
             await self.send(StopGame())
             raise
@@ -109,15 +110,19 @@ class Controller:
         return [playing[bot.session_id] for bot in bots]
 
     async def _follow(
-        self, bots: Sequence[Participant], recorder: Recorder | None, on_progress: Callable[[int], object]
+        self, bots: Sequence[Participant], rounds: int, recorder: Recorder | None, on_progress: Callable[[int], object]
     ) -> TimedResult:
         tallies = _Tallies(bots)
         last_turns: dict[int, int] = {}
         turns = earlier_turns = 0
+        ending: GameEndedEventForObserver | None = None
         began = time.perf_counter()
         while True:
             text = await self._receive()
             message = None if _is_uneventful_tick(text) else self._read(text)
+            # The official server tells the bots of the end first. If they all leave at once, it tells us of an abort.
+            if ending and isinstance(message, GameAbortedEvent):
+                message, text = ending, ending.to_json()
             if recorder and (message is None or isinstance(message, RECORDED)):
                 recorder.write(text)
             match message:
@@ -129,6 +134,8 @@ class Controller:
                 case RoundEndedEventForObserver():
                     turns = earlier_turns = earlier_turns + message.turn_number
                     tallies.end_round()
+                    if message.round_number == rounds:
+                        ending = GameEndedEventForObserver(number_of_rounds=rounds, results=message.results)
                     on_progress(message.round_number)
                     if recorder:
                         recorder.flush()

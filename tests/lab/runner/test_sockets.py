@@ -102,6 +102,6 @@ async def test_a_running_server_gives_the_scores_of_its_seed(game):
 
 @pytest.mark.skipif("TANKROYALE_SERVER_CMD" not in os.environ, reason="needs the official server")
 def test_the_official_server_scores_a_battle():
-    server = OfficialServer(shlex.split(os.environ["TANKROYALE_SERVER_CMD"]))
+    server = OfficialServer(tuple(shlex.split(os.environ["TANKROYALE_SERVER_CMD"])))
     battle = fight(patient(task(against=["sitting-duck"], server=server), timeout_ms=1000)).battle
     assert (battle.void, battle.scores and battle.scores[0].share) == (None, 100)
