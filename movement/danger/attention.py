@@ -24,11 +24,17 @@ def pull(distance: float) -> float:
 
 
 @jit
+def _is_rival(tank: Row, shooter: int, two_sides: bool) -> bool:
+    """Whether `shooter` may aim at this tank instead of ours. With `two_sides`, only our mates are."""
+    return bool(tank.id != shooter and (tank.side == MATE or (tank.side == ENEMY and not two_sides)))
+
+
+@jit
 def rivals_pull(crowd: Rows, shooter: int, x: float, y: float, two_sides: bool) -> float:
-    """How strongly other tanks than ours draw the fire of an enemy at (x, y). With `two_sides`, only mates do."""
+    """How strongly other tanks than ours draw the fire of an enemy at (x, y)."""
     total = 0.0
     for tank in crowd:
-        if tank.id != shooter and (tank.side == MATE or (tank.side == ENEMY and not two_sides)):
+        if _is_rival(tank, shooter, two_sides):
             total += pull(length(tank.x - x, tank.y - y))
     return total
 
@@ -55,7 +61,7 @@ def mix_melee(wave: Row, crowd: Rows, two_sides: bool, interest: float, chances:
     for index in range(BINS):
         meant[index] = chances[index]
     for tank in crowd:
-        if tank.id != wave.shooter and (tank.side == MATE or (tank.side == ENEMY and not two_sides)):
+        if _is_rival(tank, wave.shooter, two_sides):
             share = (1 - at_us) * pull(length(tank.x - wave.x, tank.y - wave.y)) / rivals
             factor = factor_of(wave, relative_angle(bearing(wave.x, wave.y, tank.x, tank.y) - wave.bearing))
             add_danger(chances, factor, STRAY_SPREAD, wave.certainty * share * _bump_height(STRAY_SPREAD))
