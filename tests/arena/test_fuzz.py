@@ -1,20 +1,19 @@
-"""Random and damaged messages. `GUNRACK_FUZZ_SECONDS=600` runs each test that long, on new seeds."""
+"""Random and damaged messages. `fuzzing` says how to make a long run."""
 
 import asyncio
 import json
 import logging
-import os
 import random
-import time
 
 import pytest
 from arena_support import Table, wild_intent
+from fuzzing import changed, naming, seeds
 from websockets.frames import Frame, Opcode
 
 from gunrack.arena.lobby import ServerSettings
 from gunrack.arena.server import listen, serving, url_of
 from gunrack.royale.connection import greeted
-from gunrack.royale.messages import GameSetup
+from gunrack.royale.messages import BATCH_TYPE, GameSetup
 
 ODD_VALUES = [None, True, 0, -1, 2**31, 2**64, -(10**400), 1e308, 5e-324, float("nan"), float("inf")]
 ODD_VALUES += ["", " ", "1", "nan", "\ud800", "\x00\x1b[2J", "é" * 300, [], [None], [[]], {}, {"type": "BotIntent"}]
@@ -26,22 +25,26 @@ UPGRADE = (
 )
 
 
-def seeds(quick_count):
-    if seconds := os.environ.get("GUNRACK_FUZZ_SECONDS"):
-        end = time.monotonic() + float(seconds)
-        while time.monotonic() < end:
-            yield random.getrandbits(32)
-    else:
-        yield from range(quick_count)
-
-
 @pytest.fixture(autouse=True)
 def no_warnings_kept(caplog):
     caplog.set_level(logging.ERROR, "gunrack")
 
 
+def any_team(random_):
+    team = {"teamId": random_.choice([1, 1, 1, 2]), "teamName": "team", "isDroid": random_.random() < 0.2}
+    return team | {"teamMessageBatchVersion": random_.choice([1, 1, None])} if random_.random() < 0.7 else {}
+
+
+def any_team_message(random_):
+    note = {"message": random_.choice(['{"x":1}', "[]", "x" * 5000]), "messageType": "note"}
+    batch = {"message": json.dumps({"messages": [note] * random_.choice([1, 1, 129])}), "messageType": BATCH_TYPE}
+    return random_.choice([note, note, batch]) | {"receiverId": random_.choice([None, None, random_.randrange(6)])}
+
+
 def any_message(random_, peer, peers):
     hello = {"sessionId": peer.inbox[0]["sessionId"], "name": "fuzz", "version": "1", "authors": ["test"]}
+    hello |= any_team(random_)
+    post = [any_team_message(random_)] * random_.choice([1, 1, 1, 3, 65])
     setup = GameSetup(number_of_rounds=2, arena_width=400, arena_height=400, gun_cooling_rate=3).model_dump()
     addresses = [{"host": other.host, "port": other.port} for other in random_.sample(peers, len(peers))]
     return random_.choice(
@@ -52,16 +55,9 @@ def any_message(random_, peer, peers):
             {"type": "ChangeTps", "tps": random_.choice([-1, 0, 30])},
             {"type": "BotPolicyUpdate", "botId": random_.randrange(4), "debuggingEnabled": True},
             wild_intent(random_).model_dump(),
+            wild_intent(random_).model_dump() | {"teamMessages": post},
         ]
     )
-
-
-def with_odd_value(random_, value):
-    if not (value and isinstance(value, dict | list)) or random_.random() < 0.05:
-        return random_.choice(ODD_VALUES)
-    key = random_.choice(list(value) if isinstance(value, dict) else range(len(value)))
-    value[key] = with_odd_value(random_, value[key])
-    return value
 
 
 def damaged(random_, data):
@@ -70,8 +66,11 @@ def damaged(random_, data):
 
 
 def any_text(random_, peer, peers):
-    message, luck = any_message(random_, peer, peers), random_.random()
-    text = json.dumps(with_odd_value(random_, message) if luck < 0.4 else message).encode()
+    def change(parent, key):
+        parent[key] = random_.choice(ODD_VALUES)
+
+    text, luck = json.dumps(any_message(random_, peer, peers)), random_.random()
+    text = (changed(text, random_, change) if luck < 0.4 else text).encode()
     return damaged(random_, text) if luck > 0.9 else text
 
 
@@ -88,18 +87,21 @@ def behave(random_, bot):
     "roles", [("Bot", "Observer", None), ("Controller", "Controller", "Bot")], ids=["no controller", "controllers"]
 )
 def test_no_message_harms_the_server_or_a_client_that_behaves(roles):
-    for seed in seeds(12):
+    delivered = 0
+    for seed in seeds(24):
         random_, table = random.Random(seed), Table(controller_secret=None if "Controller" in roles else "boss")
-        boss, good = table.join("Controller", secret="boss"), [table.join("Bot"), table.join("Bot")]
-        wild = [table.join("Bot")]
+        boss = table.join("Controller", secret="boss")
+        good = [table.join("Bot", teamId=1, teamName="team", teamMessageBatchVersion=1), table.join("Bot")]
+        wild = [table.join("Bot", **any_team(random_)) for _ in range(random_.choice([1, 3, 8]))]
         table.invite(boss, good + wild, gun_cooling_rate=3, arena_width=400, arena_height=400, number_of_rounds=99)
-        wild[0].say("BotReady")
-        try:
+        for peer in wild:
+            peer.say("BotReady")
+        with naming(seed):
             for _ in range(200):
                 wild = [peer for peer in wild if peer.refusal is None]
                 while len(wild) < 3:
                     role = random_.choice(roles)
-                    wild.append(table.join(role, secret="boss") if role else table.connect())
+                    wild.append(table.join(role, secret="boss", **any_team(random_)) if role else table.connect())
                 peer = random_.choice(wild)
                 table.lobby.receive(peer, any_text(random_, peer, good + wild))
                 if random_.random() < 0.02:
@@ -111,6 +113,8 @@ def test_no_message_harms_the_server_or_a_client_that_behaves(roles):
             if "Controller" not in roles:
                 assert not boss.got("GameAbortedEvent")
                 assert len(boss.got("TickEventForObserver")) > 50
+            events = [event for tick in good[0].got("TickEventForBot") for event in tick["events"]]
+            delivered += sum(event["type"] == "TeamMessageEvent" for event in events)
 
             boss.say("ChangeTps", tps=-1)
             table.invite(boss, good)
@@ -118,9 +122,7 @@ def test_no_message_harms_the_server_or_a_client_that_behaves(roles):
                 for bot in good:
                     bot.say(kind)
             assert good[0].turn == (1, 2)
-        except BaseException as error:
-            error.add_note(f"seed {seed}")
-            raise
+    assert delivered or "Controller" in roles
 
 
 @pytest.mark.timeout(0)

@@ -1,11 +1,10 @@
-"""GUNRACK_FUZZ_SEEDS=N runs more seeds, and with NUMBA_BOUNDSCHECK=1 and a cache of its own a stray index raises."""
+"""Mangled games through the whole bot. `fuzzing` says how to make a long run."""
 
 import copy
-import json
-import os
 import random
 
 import pytest
+from fuzzing import changed, naming, seeds
 from server_script import drain, game_texts
 
 from gunrack.bot.brain import Brain
@@ -15,20 +14,12 @@ from gunrack.royale.messages import BotIntent
 from gunrack.royale.recording import LINE
 
 ODD_NUMBERS = [0, 1, -1, 2, 3, 0.1, 8, -8, 18, 360, 600, 800, 1e-300, 1e300, -1e300, 2**31 - 1, 2**63, -(2**70)]
+GAMES = {"duel": {}, "melee": {"opponents": 4}, "teams": {"opponents": 2, "teammates": 1}}
 ODD_VALUES = [None, "", "\n\u2028\x1b", "7", True, [], {}, [[]], float("nan"), float("inf")]
 
 
-def places(node):
-    for key, child in node.items() if isinstance(node, dict) else enumerate(node):
-        yield node, key
-        if isinstance(child, dict | list):
-            yield from places(child)
-
-
 def mutated(text, rng):
-    message = json.loads(text)
-    for _ in range(rng.choice([1, 1, 3])):
-        node, key = rng.choice(list(places(message)) or [({"": 0}, "")])
+    def change(node, key):
         way = rng.randrange(6)
         if way == 0:
             del node[key]
@@ -40,7 +31,10 @@ def mutated(text, rng):
             node[key] += rng.gauss(0, 3)
         else:
             node[key] = rng.choice(ODD_NUMBERS)
-    return json.dumps(message)
+
+    for _ in range(rng.choice([1, 1, 3])):
+        text = changed(text, rng, change)
+    return text
 
 
 def mangled(texts, rng):
@@ -60,10 +54,20 @@ def mangled(texts, rng):
             yield mutated(text, rng)
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("GUNRACK_FUZZ_SEEDS", 8))))
-def test_no_stream_of_messages_breaks_the_bot_or_its_recording(seed, tmp_path, caplog):
+@pytest.mark.timeout(0)
+@pytest.mark.parametrize("game", GAMES)
+def test_no_stream_of_messages_breaks_the_bot_or_its_recording(game, tmp_path, caplog):
+    texts = game_texts(rounds=2, **GAMES[game])
+    assert any("gunrack.Report" in text for text in texts) == (game == "teams")
+    for seed in seeds(4):
+        caplog.clear()
+        with naming(seed):
+            play_mangled(texts, seed, tmp_path, caplog)
+
+
+def play_mangled(texts, seed, tmp_path, caplog):
     rng = random.Random(seed)
-    start, *rest = game_texts(rounds=2, opponents=rng.choice([1, 1, 3]))
+    start, *rest = texts
     if seed % 4 == 3:
         rest = [text.replace('"isDebuggingEnabled":false', '"isDebuggingEnabled":true') for text in rest]
     session = Session(Brain(load_settings("default"), seed), record_dir=tmp_path)

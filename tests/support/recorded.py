@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from gunrack.arena.match import play_match
+from gunrack.arena.match import Team, play_match
 from gunrack.bot.live_game import LiveGame
 from gunrack.lab.range.jobs import plan
 from gunrack.lab.range.scores import score
@@ -91,10 +91,11 @@ class _Recorded:
         return intent
 
 
-def play_recorded(player, seed, opponents, folder, rounds=1):
+def play_recorded(player, seed, opponents, folder, rounds=1, teammates=()):
     """The player's report, with its own recording in `folder`, and the observer's recording."""
     recorded, seen = _Recorded(player, seed, folder), []
-    play_match([recorded, *opponents], GameSetup(number_of_rounds=rounds), seed, lambda m: seen.append(m.to_json()))
+    entrant = Team("us", (recorded, *teammates)) if teammates else recorded
+    play_match([entrant, *opponents], GameSetup(number_of_rounds=rounds), seed, lambda m: seen.append(m.to_json()))
     return recorded.game.close(), save(folder / "observer.battle", seen)
 
 

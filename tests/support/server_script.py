@@ -21,10 +21,11 @@ def small_brain(*overrides):
 
 
 @functools.cache
-def game_texts(rounds=1, turns=150, opponents=1):
+def game_texts(rounds=1, turns=150, opponents=1, teammates=0):
     """A game's messages to tank 1, whose rounds are cut off after so many turns."""
-    game = Game(GameSetup(number_of_rounds=rounds), 1 + opponents, seed=1)
-    players = [small_brain(), *(SPARRING["linear"](seed) for seed in range(opponents))]
+    players = [small_brain() for _ in range(1 + teammates)] + [SPARRING["linear"](seed) for seed in range(opponents)]
+    team_ids = [1] * (1 + teammates) + [2] * opponents if teammates else None
+    game = Game(GameSetup(number_of_rounds=rounds), len(players), seed=1, team_ids=team_ids)
     for slot, player in enumerate(players):
         player.start_game(game.start_for(slot))
     messages = [game.start_for(0)]
