@@ -8,6 +8,7 @@ import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import FIRST_EXCEPTION, BrokenExecutor, Future, wait
 from contextlib import closing
+from multiprocessing.context import SpawnContext, SpawnProcess
 from typing import Any, TypeVar
 
 import pebble
@@ -28,6 +29,17 @@ def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+class _Worker(SpawnProcess):
+    @property
+    def exitcode(self) -> int | None:
+        """Never 0. pebble would take that for a retirement, and wait for ever for the task that called `_exit(0)`."""
+        return 1 if (code := super().exitcode) == 0 else code
+
+
+class _Context(SpawnContext):
+    Process = _Worker
+
+
 class Pool:
     """Processes start with the first task and are kept, since loading the kernels costs as much as several battles.
 
@@ -36,7 +48,7 @@ class Pool:
 
     def __init__(self, count: int | None = None) -> None:
         self.count = count or usable_cores()
-        context = multiprocessing.get_context("spawn")
+        context = _Context()
         self._done = context.Value("d")
         self._pool = pebble.ProcessPool(self.count, initializer=_start, initargs=(self._done,), context=context)
 

@@ -14,7 +14,7 @@ def fail(progress):
 
 
 def die(*_):
-    os._exit(3)
+    os._exit(0)  # the status that is easiest to take for a normal end
 
 
 def linger(marker, *_):
