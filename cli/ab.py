@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from . import running as shared
-from .common import BOT_HELP, JsonOption, SeedOption, note
+from .common import BOT_HELP, JsonOption, SeedOption, TracebackOption, note
 from .report import show
 
 
@@ -21,16 +21,31 @@ def ab(
     against: shared.AgainstOption = None,
     game: shared.GameOption = None,
     size: shared.SizeOption = None,
-    battles: Annotated[int, typer.Option(min=1, help="The most battles of each arm against each opponent.")] = 30,
+    battles: Annotated[
+        int, typer.Option(min=1, help="The most battles of each arm against each opponent. A verdict needs 7.")
+    ] = 30,
     rounds: shared.RoundsOption = 10,
     metric: shared.MetricOption = None,
-    set_both: Annotated[list[str] | None, _assignments("--set", "both arms, or of B if they are the same")] = None,
+    set_both: Annotated[
+        list[str] | None, _assignments("--set", "A and B, or of B alone if they are the same BOT")
+    ] = None,
     set_a: Annotated[list[str] | None, _assignments("--set-a", "A alone")] = None,
     set_b: Annotated[list[str] | None, _assignments("--set-b", "B alone")] = None,
     seed: SeedOption = 0,
-    early_stop: Annotated[bool, typer.Option(help="Stop as soon as there is a verdict.")] = True,
-    settle: Annotated[float, typer.Option(min=0.001, max=100, help="The difference worth settling, in points.")] = 1.0,
-    reseed: Annotated[bool, typer.Option("--reseed", help="Give B's battles other bot seeds, for an A/A.")] = False,
+    early_stop: Annotated[
+        bool, typer.Option(help="Stop at the first verdict (the default), or play every battle.")
+    ] = True,
+    settle: Annotated[
+        float,
+        typer.Option(
+            min=0.001,
+            max=100,
+            help="The smallest difference, in points, that you care about. It shapes only the advice.",
+        ),
+    ] = 1.0,
+    reseed: Annotated[
+        bool, typer.Option("--reseed", help="Give the bots other seeds in B's battles, to compare a bot with itself.")
+    ] = False,
     results: shared.ResultsOption = None,
     resume: shared.ResumeOption = None,
     record: shared.KeepOption = None,
@@ -42,6 +57,7 @@ def ab(
     bot_secret: shared.BotSecretOption = None,
     controller_secret: shared.ControllerSecretOption = None,
     turn_timeout: shared.TurnTimeoutOption = 100.0,
+    traceback: TracebackOption = False,
     as_json: JsonOption = False,
 ) -> None:
     """Is B better than A? Plays paired live battles until it can tell."""

@@ -2,6 +2,7 @@
 
 import json
 import logging
+import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -10,7 +11,9 @@ from typing import Annotated, Any
 
 import typer
 
-BOT_HELP = "A preset, a TOML file, only:GUN, a sparring bot, a booter folder, or cmd:COMMAND."
+from ..royale.errors import TRACEBACK_VARIABLE
+
+BOT_HELP = "A preset, a TOML file, only:GUN, a sparring bot, a bot folder, a robot's jar, cmd:COMMAND or team:BOT+BOT."
 OWN_BOT_HELP = "A preset, a TOML file, only:GUN or a sparring bot."
 RECORDINGS = Path("recordings")
 MOST_PADDED_COLUMNS = 9
@@ -22,6 +25,21 @@ SetOption = Annotated[
 SeedOption = Annotated[int, typer.Option("--seed", help="The seed of every random choice.")]
 RecordOption = Annotated[Path, typer.Option("--record", metavar="DIR", help="Where recordings go.")]
 NoRecordOption = Annotated[bool, typer.Option("--no-record", help="Write no recordings.")]
+
+
+def _ask_for_tracebacks(context: typer.Context, wanted: bool) -> bool:
+    if wanted:
+        os.environ[TRACEBACK_VARIABLE] = "1"
+        context.call_on_close(lambda: os.environ.pop(TRACEBACK_VARIABLE))
+    return wanted
+
+
+TracebackOption = Annotated[
+    bool,
+    typer.Option(
+        "--traceback", callback=_ask_for_tracebacks, help="Show the whole traceback of a gun or plug-in that raises."
+    ),
+]
 
 
 def printable(text: object) -> str:

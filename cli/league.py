@@ -6,7 +6,7 @@ import typer
 
 from ..royale.errors import GunrackError
 from . import running as shared
-from .common import BOT_HELP, JsonOption, SeedOption, SetOption
+from .common import BOT_HELP, JsonOption, SeedOption, SetOption, TracebackOption
 from .report import show
 
 
@@ -14,14 +14,15 @@ def league(
     context: typer.Context,
     bots: Annotated[list[str], typer.Argument(metavar="BOT...", help=f"{BOT_HELP} Also a folder of bots, or a panel.")],
     against: Annotated[
-        list[str] | None, typer.Option(metavar="BOT,...", help=f"Each BOT meets these alone: {shared.PANEL_HELP}")
+        list[str] | None,
+        typer.Option(metavar="BOT,...", help=f"Each BOT meets these, and not the other BOTs: {shared.PANEL_HELP}"),
     ] = None,
     game: shared.GameOption = None,
     size: shared.SizeOption = None,
     battles: Annotated[int, typer.Option(min=1, help="How often each pairing is fought.")] = 6,
     rounds: Annotated[
         int | None,
-        typer.Option(min=1, max=100_000, help="In a battle. Default: the Rumble's 35, or 75 in a twin duel."),
+        typer.Option(min=1, max=100_000, help="Rounds in a battle. Default: the Rumble's 35, or 75 in a twin duel."),
     ] = None,
     overrides: SetOption = None,
     seed: SeedOption = 0,
@@ -36,6 +37,7 @@ def league(
     bot_secret: shared.BotSecretOption = None,
     controller_secret: shared.ControllerSecretOption = None,
     turn_timeout: shared.TurnTimeoutOption = 100.0,
+    traceback: TracebackOption = False,
     as_json: JsonOption = False,
 ) -> None:
     """Rank bots as the official Rumble does: all against all, or each against a panel."""

@@ -20,6 +20,7 @@ from .common import (
     RecordOption,
     SeedOption,
     SetOption,
+    TracebackOption,
     note,
     print_json,
     print_table,
@@ -42,6 +43,7 @@ def play(
     record: RecordOption = RECORDINGS,
     no_record: NoRecordOption = False,
     overrides: SetOption = None,
+    traceback: TracebackOption = False,
     as_json: JsonOption = False,
 ) -> None:
     """Join a server with one bot, and play until the server closes."""

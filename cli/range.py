@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from ..royale.errors import GunrackError
-from .common import JsonOption, SetOption, note, print_json, print_table, printable, progress
+from .common import JsonOption, SetOption, TracebackOption, note, print_json, print_table, printable, progress
 from .range_dangers import DangerOptions, range_for_danger
 from .replaying import (
     ArenaOption,
@@ -14,7 +14,6 @@ from .replaying import (
     GunsOption,
     ReplaySeedOption,
     TargetOption,
-    TracebackOption,
     WorkersOption,
     check_page,
     describe_run,

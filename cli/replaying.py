@@ -2,7 +2,6 @@
 
 import contextlib
 import shlex
-import traceback
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -22,7 +21,7 @@ TargetOption = Annotated[
 ]
 GunsOption = Annotated[
     list[str] | None,
-    typer.Option("--guns", metavar="A,B", help="Names, or file.py:Class. Default: the recording's own, or all."),
+    typer.Option("--guns", metavar="A,B", help="Guns' names, or file.py:Class. Default: the recording's own, or all."),
 ]
 ArenaOption = Annotated[
     str | None, typer.Option("--arena", metavar="WxH", help="The arena's size, for a file that does not give it.")
@@ -33,10 +32,9 @@ ReplaySeedOption = Annotated[
 FromRoundOption = Annotated[
     int, typer.Option("--from-round", min=1, help="Judge from this round on. Guns still learn from earlier ones.")
 ]
-TracebackOption = Annotated[
-    bool, typer.Option("--traceback", help="Show the whole traceback of a gun or plug-in that raises.")
+WorkersOption = Annotated[
+    int | None, typer.Option("--workers", min=1, help="How many processes. Default: one for each core.")
 ]
-WorkersOption = Annotated[int | None, typer.Option("--workers", min=1, help="Processes. Default: one for each core.")]
 
 
 def check_page(html: Path | None, inputs: Iterable[Path]) -> None:
@@ -53,8 +51,7 @@ def showing_tracebacks(wanted: bool) -> Iterator[None]:
     try:
         yield
     except GunrackError as error:
-        loading = traceback.format_exception(error.__cause__) if error.__cause__ else []
-        for line in "".join(getattr(error, "__notes__", loading)).splitlines() if wanted else ():
+        for line in "".join(getattr(error, "__notes__", ())).splitlines() if wanted else ():
             note(line)
         raise
 

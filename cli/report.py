@@ -18,7 +18,13 @@ if TYPE_CHECKING:
 def report(
     results: Annotated[Path, typer.Argument(metavar="RESULTS", help="The file of an A/B or a league, of any release.")],
     metric: Annotated[
-        MetricName | None, typer.Option(case_sensitive=False, help="Judge an A/B by this, not by the run's own.")
+        MetricName | None,
+        typer.Option(
+            "--metric",
+            metavar="|".join(MetricName),
+            case_sensitive=False,
+            help="Judge an A/B by this, not by the run's own.",
+        ),
     ] = None,
     html: HtmlOption = None,
     as_json: JsonOption = False,

@@ -44,24 +44,37 @@ GameOption = Annotated[
     typer.Option(metavar="1v1|melee|twinduel", help="An official format. Default: duels of any two bots or teams."),
 ]
 SizeOption = Annotated[str | None, typer.Option(metavar="WxH", help="The arena's size. Default: the format's.")]
-RoundsOption = Annotated[int, typer.Option(min=1, max=100_000, help="Rounds in a battle.")]
+RoundsOption = Annotated[int, typer.Option(min=1, max=100_000, help="Rounds in a battle. Bots learn through them.")]
 MetricOption = Annotated[
     MetricName | None,
-    typer.Option(case_sensitive=False, help="What decides. Default: hit-rate if only the aim differs, or else share."),
+    typer.Option(
+        "--metric",
+        metavar="|".join(MetricName),
+        case_sensitive=False,
+        help="What decides. Default: hit-rate if only the aim differs, or else share.",
+    ),
 ]
-WorkersOption = Annotated[int | None, typer.Option(min=1, max=1024, help="Processes. Default: one for each core.")]
+WorkersOption = Annotated[
+    int | None, typer.Option(min=1, max=1024, help="How many processes. Default: one for each core.")
+]
 ClusterOption = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Play on this Dask scheduler's workers.")]
 ResultsOption = Annotated[
     Path | None, typer.Option(metavar="FILE", help="A new file for the results. Default: one in results/.")
 ]
 ResumeOption = Annotated[Path | None, typer.Option(metavar="FILE", help="Go on with the run in these results.")]
-KeepOption = Annotated[Path | None, typer.Option("--record", metavar="DIR", help="Keep every battle here, to watch.")]
+KeepOption = Annotated[Path | None, typer.Option("--record", metavar="DIR", help="Record every battle there.")]
 HtmlOption = Annotated[Path | None, typer.Option(metavar="OUT", help="Write a page of charts.")]
-ServerOption = Annotated[str | None, typer.Option(metavar="URL", help="Play on this server.")]
-ServerJarOption = Annotated[Path | None, typer.Option(metavar="JAR", help="Play on the official server.")]
-BotSecretOption = Annotated[str | None, typer.Option(envvar="SERVER_SECRET", help="For --server.")]
-ControllerSecretOption = Annotated[str | None, typer.Option(envvar="CONTROLLER_SECRET", help="For --server.")]
-TurnTimeoutOption = Annotated[float, typer.Option(metavar="MS", min=1, max=60_000, help="Over WebSocket.")]
+ServerOption = Annotated[
+    str | None, typer.Option(metavar="URL", help="Play on a running server, one battle at a time.")
+]
+ServerJarOption = Annotated[Path | None, typer.Option(metavar="JAR", help="Start the official server for each battle.")]
+BotSecretOption = Annotated[str | None, typer.Option(envvar="SERVER_SECRET", help="What --server asks of bots.")]
+ControllerSecretOption = Annotated[
+    str | None, typer.Option(envvar="CONTROLLER_SECRET", help="What --server asks of controllers.")
+]
+TurnTimeoutOption = Annotated[
+    float, typer.Option(metavar="MS", min=1, max=60_000, help="How long a bot may think, in a battle over WebSocket.")
+]
 
 
 def check_numbers(**options: float) -> None:

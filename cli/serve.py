@@ -8,8 +8,8 @@ from .common import note
 
 
 def serve(
-    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free one.")] = 7654,
-    host: Annotated[str, typer.Option(help="An address that is not loopback needs both secrets.")] = "127.0.0.1",
+    port: Annotated[int, typer.Option(min=0, max=65535, help="The port; 0 takes any free one.")] = 7654,
+    host: Annotated[str, typer.Option(help="The address. One off loopback needs both secrets.")] = "127.0.0.1",
     bot_secret: Annotated[str | None, typer.Option(envvar="BOT_SECRET", help="What bots must give.")] = None,
     controller_secret: Annotated[
         str | None, typer.Option(envvar="CONTROLLER_SECRET", help="What controllers and observers must give.")
@@ -19,7 +19,7 @@ def serve(
         list[str] | None,
         typer.Option("--origin", metavar="URL", help="Let web pages of this site join as observers. May be repeated."),
     ] = None,
-    seed: Annotated[int | None, typer.Option(help="Of every game's starting positions; else a new one each.")] = None,
+    seed: Annotated[int | None, typer.Option(help="Give every game the same starting positions.")] = None,
 ) -> None:
     """Run the embedded server, for any bot, observer or controller."""
     import asyncio

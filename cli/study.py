@@ -6,14 +6,13 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperCommand
 
-from .common import JsonOption, SetOption, note, print_json, print_table, printable, progress
+from .common import JsonOption, SetOption, TracebackOption, note, print_json, print_table, printable, progress
 from .replaying import (
     ArenaOption,
     FromRoundOption,
     GunsOption,
     ReplaySeedOption,
     TargetOption,
-    TracebackOption,
     WorkersOption,
     check_page,
     describe_run,

@@ -8,7 +8,7 @@ import typer
 
 from ..royale.errors import GunrackError
 from . import running as shared
-from .common import JsonOption, SeedOption, SetOption, note, print_json, printable, progress
+from .common import JsonOption, SeedOption, SetOption, TracebackOption, note, print_json, printable, progress
 from .report import print_findings
 
 if TYPE_CHECKING:
@@ -21,8 +21,10 @@ def tune(
         list[str], typer.Option(metavar="KEY=LOW:HIGH", help="A setting to search; also LOW:HIGH:log, or A,B,C.")
     ],
     bot: Annotated[str, typer.Argument(metavar="[BOT]", help="A preset, a TOML file or only:GUN.")] = "default",
-    out: Annotated[Path, typer.Option(metavar="FILE", help="The preset to write.")] = Path("tuned.toml"),
-    trials: Annotated[int, typer.Option(min=1, help="Settings to try.")] = 24,
+    out: Annotated[Path, typer.Option(metavar="FILE", help="The preset to write. It must be new.")] = Path(
+        "tuned.toml"
+    ),
+    trials: Annotated[int, typer.Option(min=1, help="How many settings to try.")] = 24,
     battles: Annotated[int, typer.Option(min=1, help="Battles of a live trial against each opponent.")] = 3,
     confirm: Annotated[int, typer.Option(min=1, help="The most battles of the confirming A/B.")] = 30,
     recordings: Annotated[
@@ -38,6 +40,7 @@ def tune(
     seed: SeedOption = 0,
     workers: shared.WorkersOption = None,
     cluster: shared.ClusterOption = None,
+    traceback: TracebackOption = False,
     as_json: JsonOption = False,
 ) -> None:
     """Search settings, confirm the winner live, and save it as a preset."""

@@ -6,11 +6,9 @@ from typing import Annotated
 import typer
 
 from ..royale.errors import GunrackError
-from .common import SetOption, note, printable, progress
+from .common import SetOption, TracebackOption, note, printable, progress
 from .replaying import (
     ArenaOption,
-    GunsOption,
-    TracebackOption,
     check_page,
     command_line,
     parse_arena,
@@ -24,7 +22,10 @@ def view(
     html: Annotated[
         Path | None, typer.Option("--html", metavar="OUT", help="Save the page there, and open no browser.")
     ] = None,
-    guns: GunsOption = None,
+    guns: Annotated[
+        list[str] | None,
+        typer.Option(metavar="A,B", help="The guns to replay. Default: the recording's own; none for an observer's."),
+    ] = None,
     overrides: SetOption = None,
     arena: ArenaOption = None,
     traceback: TracebackOption = False,

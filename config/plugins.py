@@ -18,7 +18,7 @@ from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any, TypeVar
 
-from ..royale.errors import GunrackError
+from ..royale.errors import GunrackError, show_traceback
 from ..royale.jit import CACHE_ROOT, PACKAGE_ROOT, take_over_cache
 from .names import unknown_name
 
@@ -67,7 +67,8 @@ def load_module(file: Path) -> ModuleType:
     try:
         return importlib.import_module(name)
     except (Exception, SystemExit) as error:
-        raise GunrackError(f"{file}: cannot be loaded: {fault_of(error)}") from error
+        show_traceback(error)
+        raise GunrackError(f"{file}: cannot be loaded: {fault_of(error)}") from None
 
 
 def fault_of(error: BaseException) -> str:
