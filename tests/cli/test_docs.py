@@ -1,4 +1,5 @@
 import re
+import runpy
 from pathlib import Path
 
 import pytest
@@ -18,3 +19,8 @@ def test_every_link_within_the_manual_leads_somewhere(page):
         target = page.parent / file if file else page
         assert target.is_file()
         assert not anchor or anchor in anchors(target)
+
+
+def test_the_reference_pages_are_what_the_code_says():
+    for path, text in runpy.run_path(ROOT / "docs" / "generate.py")["pages"]().items():
+        assert path.read_text(encoding="utf-8") == text, "run: python docs/generate.py"
