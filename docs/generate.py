@@ -78,7 +78,7 @@ def settings_page() -> Iterator[str]:
 
 
 def option_row(option: Any) -> list[str]:
-    is_number = type(option.default) in (int, float) or option.type.name.startswith("int")
+    is_number = type(option.default) in (int, float) or getattr(option, "min", None) is not None
     value = option.metavar or ("N" if is_number else option.name.rpartition("_")[2].upper())
     if option.param_type_name == "argument":
         spelling = value
