@@ -12,6 +12,7 @@ from ..bundle import Parcel, bundle_of
 from ..roster import OurBot, OutsideBot, SingleBot
 from .battle import Played, Task, fight
 from .identity import code_version
+from .workers import Play
 
 CONNECT_TIMEOUT_S = 5
 WORKER_TIMEOUT_S = 60
@@ -20,12 +21,12 @@ WORKER_TIMEOUT_S = 60
 class ClusterWorkers:
     """Dask plays a lost worker's battles again on another."""
 
-    def __init__(self, address: str) -> None:
+    def __init__(self, address: str, play: Play = fight) -> None:
         try:
             import distributed
         except ImportError:
             raise GunrackError('--cluster needs Dask: in a clone of gunrack, pip install ".[cluster]"') from None
-        self._address = address
+        self._address, self._play = address, play
         try:
             self._client = distributed.Client(address, timeout=CONNECT_TIMEOUT_S, set_as_default=False)
         except (OSError, ValueError) as error:
@@ -48,7 +49,7 @@ class ClusterWorkers:
     def submit(self, task: Task) -> Future[Played]:
         ours = [tank for bot in task.bots for tank in members_of(bot) if isinstance(tank, OurBot)]
         result: Future[Played] = Future()
-        remote = self._executor.submit(fight_far_away, task, code_version(), *map(self._parcel, ours))
+        remote = self._executor.submit(fight_far_away, task, code_version(), *map(self._parcel, ours), play=self._play)
         remote.add_done_callback(lambda done: self._pass_on(done, result))
         return result
 
@@ -76,7 +77,7 @@ class ClusterWorkers:
                 result.set_exception(BrokenExecutor() if isinstance(error, KilledWorker) else error)
 
 
-def fight_far_away(task: Task, version: str, *parcels: Parcel) -> Played:
+def fight_far_away(task: Task, version: str, *parcels: Parcel, play: Play = fight) -> Played:
     """`parcels` has one for each of our own tanks, in order."""
     if version != code_version():
         raise GunrackError(f"a cluster worker has gunrack {code_version()}, not {version}; install the same on all")
@@ -88,7 +89,7 @@ def fight_far_away(task: Task, version: str, *parcels: Parcel) -> Played:
         return replace(tank, settings=next(waiting).unpack()) if isinstance(tank, OurBot) else tank
 
     with contextlib.chdir(_working_folder(parcels) or here):
-        return fight(replace(task, bots=tuple(each_member(bot, arrived) for bot in task.bots)))
+        return play(replace(task, bots=tuple(each_member(bot, arrived) for bot in task.bots)))
 
 
 def _working_folder(parcels: tuple[Parcel, ...]) -> Path | None:

@@ -15,6 +15,9 @@ from .sockets import Server
 POLL_S = 1.0
 """Between looks at a cluster's size. Windows also acts on Ctrl-C only between waits."""
 
+Play = Callable[[Task], Played]
+"""What a worker does with a task."""
+
 
 class Workers(Protocol):
     @property
@@ -27,26 +30,28 @@ class Workers(Protocol):
 
 
 class LocalWorkers:
-    def __init__(self, count: int | None = None) -> None:
-        self._pool = Pool(count)
+    def __init__(self, count: int | None = None, play: Play = fight) -> None:
+        self._pool, self._play = Pool(count), play
         self.count = self._pool.count
 
     def submit(self, task: Task) -> Future[Played]:
-        return self._pool.submit(fight, task)
+        return self._pool.submit(self._play, task)
 
     def close(self) -> None:
         self._pool.close()
 
 
-def open_workers(server: Server = None, count: int | None = None, cluster: str | None = None) -> closing[Workers]:
+def open_workers(
+    server: Server = None, count: int | None = None, cluster: str | None = None, play: Play = fight
+) -> closing[Workers]:
     shared_server = isinstance(server, RemoteServer)
     if shared_server and (cluster or (count or 1) > 1):
         raise GunrackError("--server plays one game at a time; --server-jar starts a server for each battle")
     if cluster:
         from .cluster import ClusterWorkers
 
-        return closing(ClusterWorkers(cluster))
-    return closing(LocalWorkers(1 if shared_server else count))
+        return closing(ClusterWorkers(cluster, play))
+    return closing(LocalWorkers(1 if shared_server else count, play))
 
 
 def play_all(next_task: Callable[[], Task | None], workers: Workers) -> Iterator[Played]:
