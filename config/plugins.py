@@ -19,7 +19,7 @@ from types import CodeType, ModuleType
 from typing import Any, TypeVar
 
 from ..royale.errors import GunrackError, show_traceback
-from ..royale.jit import CACHE_ROOT, PACKAGE_ROOT, take_over_cache
+from ..royale.kernel_cache import CACHE_ROOT, PACKAGE_ROOT, take_over_cache
 from .names import unknown_name
 
 Base = TypeVar("Base")

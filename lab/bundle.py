@@ -14,7 +14,7 @@ from ..config.paths import leaves, map_paths, plugin_classes, plugin_specs
 from ..config.plugins import import_root, split_spec
 from ..config.settings import Table
 from ..royale.errors import GunrackError
-from ..royale.jit import CACHE_ROOT
+from ..royale.kernel_cache import CACHE_ROOT
 from .needs import named_by
 from .trial import trial_of
 

@@ -21,7 +21,7 @@ from ..config.loader import preset_text
 from ..config.paths import map_paths, plugin_classes
 from ..config.plugins import PREFIX
 from ..royale.errors import GunrackError
-from ..royale.jit import CACHE_ROOT, PACKAGE_ROOT
+from ..royale.kernel_cache import CACHE_ROOT, PACKAGE_ROOT
 from ..royale.messages import BotIntent, TickEventForBot
 from .roster import find_in_process_bot
 

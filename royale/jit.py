@@ -1,173 +1,162 @@
-"""The project's one way to compile a function, with a cache that notices changes in what it imports."""
+"""The project's one way to compile a function, and a quick way to call one."""
 
 import functools
-import hashlib
-import os
-import re
-import shutil
-import time
-from collections.abc import Callable, Iterator
-from pathlib import Path
-from types import CodeType, ModuleType
+import gc
+import inspect
+import typing
+from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
+import llvmlite.binding as llvm
 import numba
-import numpy as np
-import platformdirs
-from numba.core import caching
-from numba.core.dispatcher import Dispatcher
+from numba._dispatcher import compute_fingerprint
+from numba.core import codegen, compiler, types
+from numba.core.compiler_lock import global_compiler_lock
+from numba.core.registry import CPUDispatcher
 
-Kernel = TypeVar("Kernel", bound=Callable[..., Any])
+from .kernel_cache import Cache
 
-PACKAGE_ROOT = Path(__file__).resolve().parent.parent
-CACHE_ROOT = Path(os.environ.get("GUNRACK_CACHE") or platformdirs.user_cache_dir("gunrack")) / "kernels"
+Function = TypeVar("Function", bound=Callable[..., Any])
+Result = TypeVar("Result")
+
 ALLOCATORS = {"empty", "zeros", "ones", "full", "copy"}
 """The only ways in which our own kernels make arrays. None of them returns an array to another kernel."""
-UNUSED_CACHE_LIFE_S = 14 * 24 * 3600
-IMPORT = re.compile(r"^(?:from (\.*)([\w.]*) import (\([^)]*\)|.*)|import ([\w.]+))", re.MULTILINE)
+SCALARS = {float: types.float64, int: types.int64, bool: types.boolean}
 
 
-def jit(function: Kernel) -> Kernel:
+def jit(function: Function) -> Function:
     """Compile `function` with exact floating point, and keep the result on disk."""
     return _compile(function, fastmath=False)
 
 
-def jit_vectorised(function: Kernel) -> Kernel:
+def jit_vectorised(function: Function) -> Function:
     """Like `jit`, but sums may be reordered so that loops use SIMD. Not for the rules, which must be exact."""
     return _compile(function, fastmath={"reassoc", "contract", "nsz", "arcp"})
 
 
-def _compile(function: Kernel, fastmath: bool | set[str]) -> Kernel:
-    options: dict[str, Any] = {"fastmath": fastmath, "error_model": "numpy", "no_cfunc_wrapper": True}
+def bind(kernel: Callable[..., Result], *fixed: Any) -> Callable[..., Result]:
+    """`functools.partial` for a kernel, which spares each call numba's slow look at the types of its arguments.
+
+    The parameters that are left must be annotated as `float`, `int`, `bool` or tuples of those, and are converted to
+    that in each call. Arrays cannot be left, since nothing would check them. This compiles the kernel if need be.
+    """
+    if not isinstance(kernel, _Kernel):
+        return functools.partial(kernel, *fixed)
+    key = compute_fingerprint((0, *fixed))
+    if key not in kernel.entries:
+        left = list(inspect.signature(kernel.py_func).parameters.values())[len(fixed) :]
+        signature = *map(numba.typeof, fixed), *(_scalar_type(each.annotation) for each in left)
+        kernel.entries[key] = kernel.compile(signature)
+    return functools.partial(kernel.entries[key], *fixed) if fixed else kernel.entries[key]
+
+
+def _scalar_type(annotation: Any) -> types.Type:
+    if typing.get_origin(annotation) is tuple:
+        return types.Tuple([_scalar_type(item) for item in typing.get_args(annotation)])
+    if annotation not in SCALARS:
+        raise TypeError(f"bind leaves only numbers and tuples of them to each call, not {annotation}")
+    return SCALARS[annotation]
+
+
+def _compile(function: Function, fastmath: bool | set[str]) -> Function:
+    if numba.config.DISABLE_JIT:  # type: ignore[attr-defined]
+        return function
+    ours = function.__module__.startswith("gunrack.")
+    options = {"nopython": True, "fastmath": fastmath, "error_model": "numpy", "no_cfunc_wrapper": True}
     # Counting references to arrays is a tenth of a small kernel's time, and one that makes no array can do without.
-    options["_nrt"] = not function.__module__.startswith("gunrack.") or not ALLOCATORS.isdisjoint(
-        function.__code__.co_names
-    )
-    compiled = numba.njit(**options)(function)
-    if hasattr(compiled, "enable_caching"):  # absent under NUMBA_DISABLE_JIT
-        compiled._cache = _Cache(compiled)
-    return cast(Kernel, compiled)
+    options["_nrt"] = not ours or not ALLOCATORS.isdisjoint(function.__code__.co_names)
+    kernel = _Kernel(function, targetoptions=options, pipeline_class=_Compiler if ours else compiler.Compiler)
+    kernel._cache = Cache(kernel)
+    if ours:
+        kernel.as_callee = _Callee(function, targetoptions=options, pipeline_class=_CalleeCompiler)
+    return cast(Function, kernel)
 
 
-class _Locator(caching._CacheLocator):
-    """Finds kernels by their source's text alone, so that a cache still holds after it, or the source, is moved."""
+class _Kernel(CPUDispatcher):
+    _cache: Cache
 
-    def __init__(self, function: Any, file: str) -> None:
-        self._py_file, self._line = file, function.__code__.co_firstlineno
-        self._folder = cache_folder(Path(file).resolve(), function.__module__)
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        self.as_callee: CPUDispatcher = self
+        self.entries: dict[bytes, Callable[..., Any]] = {}
+        """The machine code that `bind` has found, by the types of the fixed arguments."""
 
-    @classmethod
-    def from_function(cls, py_func: Any, py_file: str) -> "_Locator":
-        return cls(py_func, py_file)
+    @property
+    def _numba_type_(self) -> Any:
+        return types.Dispatcher(self.as_callee)
 
-    def get_cache_path(self) -> str:
-        return str(self._folder)
-
-    def get_source_stamp(self) -> str:
-        return self._folder.name
-
-    def get_disambiguator(self) -> str:
-        return str(self._line)
-
-
-class _Cache(caching.FunctionCache):
-    class _impl_class(caching.CompileResultCacheImpl):
-        _locator_classes = [_Locator]
-
-    def __init__(self, kernel: Dispatcher) -> None:
-        super().__init__(kernel.py_func)
-        self.kernel = kernel
-
-    def _index_key(self, sig: Any, codegen: Any) -> tuple[Any, ...]:
-        key: tuple[Any, ...] = super()._index_key(sig, codegen)
-        if self._py_func.__module__.startswith("gunrack."):
-            return key
-        return *key, hashlib.sha256(b"\0".join(_constants(self.kernel, set(), set()))).hexdigest()
-
-
-def take_over_cache(value: Any) -> None:
-    """numba's own `cache=True` misses a changed data file, and fails in a copy of a plug-in's folder."""
-    if type(getattr(value, "_cache", None)) is caching.FunctionCache:
-        value._cache = _Cache(value)
-
-
-def _constants(value: Any, names: set[str], seen: set[object]) -> Iterator[bytes]:
-    """What compiling freezes into a user's kernel: the globals that it and its callees use, such as weights."""
-    if isinstance(value, np.ndarray | np.generic):
-        yield from (f"{value.dtype} {value.shape}".encode(), value.tobytes())
-    elif isinstance(value, int | float | complex | str | bytes | None):
-        yield repr(value).encode()
-    elif isinstance(value, tuple):
-        for item in value:
-            yield from _constants(item, names, seen)
-    elif isinstance(value, ModuleType) and (value, *sorted(names)) not in seen:
-        seen.add((value, *sorted(names)))
-        yield from _constants(tuple(vars(value).get(name) for name in sorted(names)), names, seen)
-    elif isinstance(value, Dispatcher) and value not in seen:
-        seen.add(value)
-        function, names = value.py_func, _names_in(value.py_func.__code__)
-        if (source := Path(function.__code__.co_filename)).is_file():
-            yield cache_folder(source.resolve(), function.__module__).name.encode()
-        yield from _constants((function.__defaults__, *map(function.__globals__.get, sorted(names))), names, seen)
-
-
-def _names_in(code: CodeType) -> set[str]:
-    return set(code.co_names).union(*(_names_in(inner) for inner in code.co_consts if isinstance(inner, CodeType)))
-
-
-@functools.cache
-def cache_folder(source: Path, module: str) -> Path:
-    """Where the kernels of `source` are kept. numba alone would miss a changed callee or constant in another file."""
-    digest = hashlib.sha256(f"{numba.__version__} {module}".encode())  # a kernel remembers its module's name
-    for name, text in sorted((path.name, _text(path)) for path in _with_imports(source)):
-        digest.update(f"{name}\0{text}\0".encode())
-    folder = CACHE_ROOT / f"{source.stem}-{digest.hexdigest()[:16]}"
-    if folder.exists():
-        if os.access(folder, os.W_OK):
-            os.utime(folder)
-    else:
-        _prune()
-    return folder
-
-
-@functools.cache
-def _text(path: Path) -> str:
-    return path.read_text(encoding="utf-8-sig", errors="replace")
-
-
-def _with_imports(source: Path) -> set[Path]:
-    found, waiting = set(), [source]
-    while waiting:
-        if (path := waiting.pop()) not in found:
-            found.add(path)
-            waiting.extend(_imports(path))
-    return found
-
-
-@functools.cache
-def _imports(source: Path) -> list[Path]:
-    """The files of gunrack, or beside `source`, that it imports at its top level."""
-    candidates = []
-    for dots, module, names, plain_module in IMPORT.findall(_text(source)):
-        parts = (module or plain_module).split(".")
-        if dots:
-            base = source.parents[len(dots) - 1].joinpath(*parts)
-        else:
-            base = PACKAGE_ROOT.joinpath(*parts[1:]) if parts[0] == "gunrack" else source.parent.joinpath(*parts)
-        candidates += [base.with_suffix(".py"), base / "__init__.py"]
-        if base.is_dir():
-            candidates += [base / f"{name}.py" for name in re.findall(r"\w+", names)]
-    return [path for path in candidates if path.is_file()]
-
-
-@functools.cache
-def _prune() -> None:
-    if (CACHE_ROOT / "keep").exists():  # an exported bot's own cache
-        return
-    for folder in CACHE_ROOT.glob("*-*"):
+    def compile(self, sig: Any) -> Any:
+        collecting = gc.isenabled()
+        gc.disable()  # or it walks all of numba's objects again and again
         try:
-            unused_s = time.time() - folder.stat().st_mtime
-        except FileNotFoundError:  # another process pruned it first
-            continue
-        if unused_s > UNUSED_CACHE_LIFE_S:
-            shutil.rmtree(folder, ignore_errors=True)
+            with global_compiler_lock, self._cache.turn_to_compile():
+                return super().compile(sig)
+        finally:
+            if collecting:
+                gc.enable()
+
+
+class _Callee(CPUDispatcher):
+    """A kernel as other kernels call it: bitcode for them to take in, with no machine code and no way in for Python."""
+
+    _compiler: Any
+
+    def compile(self, sig: Any) -> Any:
+        sig = tuple(map(types.unliteral, sig))  # or each constant argument would make a version of its own
+        if sig not in self.overloads:
+            cache = _CalleeCache(self)
+            with cache.turn_to_compile():
+                if (result := cache.load_overload(sig, self.targetctx)) is None:
+                    cache.save_overload(sig, result := self._compiler.compile(sig, None))
+            self.overloads[sig] = result._replace(entry_point=result.fndesc)  # numba wants any key here
+            self.targetctx.insert_user_function(result.fndesc, result.fndesc, [result.library])
+
+
+class _Library(codegen.JITCodeLibrary):
+    def _optimize_functions(self, ll_module: llvm.ModuleRef) -> None:
+        """Nothing, since the passes over the whole module do the same."""
+        ll_module.data_layout = self._codegen._data_layout
+
+
+class _Bitcode(_Library):
+    def _optimize_final_module(self) -> None:
+        """Only tidies up. Each caller optimises it together with its own code."""
+        passes, builder = llvm.create_new_module_pass_manager(), self._codegen._pass_builder()
+        passes.add_sroa_pass()
+        passes.add_aggressive_dce_pass()
+        passes.add_global_dead_code_eliminate_pass()
+        passes.run(self._final_module, builder)
+
+    def _finalize_final_module(self) -> None:
+        self._finalize_dynamic_globals()
+        self._finalized = True
+
+
+class _Compiler(compiler.Compiler):
+    library = _Library
+
+    def compile_extra(self, func: Callable[..., Any]) -> compiler.CompileResult:
+        self.state.library = self.library(self.state.targetctx.codegen(), func.__qualname__)
+        self.state.library.enable_object_caching()
+        self.state.flags.no_cpython_wrapper = self.state.flags.no_compile = self.library is _Bitcode
+        return super().compile_extra(func)
+
+
+class _CalleeCompiler(_Compiler):
+    library = _Bitcode
+
+
+class _CalleeCache(Cache):
+    class _impl_class(Cache._impl_class):
+        def get_filename_base(self, fullname: str, abiflags: str) -> str:
+            return "callee-" + super().get_filename_base(fullname, abiflags)
+
+        def reduce(self, cres: Any) -> tuple[Any, ...]:
+            cres.fndesc.typemap = cres.fndesc.calltypes = None
+            return cres.library._final_module.as_bitcode(), cres.fndesc, cres.signature
+
+        def rebuild(self, target_context: Any, payload: tuple[Any, ...]) -> compiler.CompileResult:
+            bitcode, fndesc, signature = payload
+            library = _Bitcode(target_context.codegen(), fndesc.qualname)
+            library._final_module, library._finalized = llvm.parse_bitcode(bitcode), True
+            return compiler.compile_result(library=library, fndesc=fndesc, signature=signature)

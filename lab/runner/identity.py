@@ -15,7 +15,7 @@ from pydantic import ValidationError
 from ...arena.teams import Team
 from ...bot.settings import BotSettings
 from ...royale.errors import GunrackError
-from ...royale.jit import PACKAGE_ROOT
+from ...royale.kernel_cache import PACKAGE_ROOT
 from ..bundle import bundle_of
 from ..roster import Bot, OurBot, OutsideBot, SingleBot, SparringBot, find_bot
 

@@ -47,7 +47,8 @@ for function in functions:
 kernels = [thing for thing in gc.get_objects() if isinstance(thing, dispatcher.Dispatcher)]
 for kernel in (kernel for kernel in kernels if kernel.__module__.startswith("gunrack.")):
     for name in names_in(kernel.py_func.__code__):
-        for signature in getattr(kernel.py_func.__globals__.get(name), "nopython_signatures", ()):
+        callee = getattr(kernel.py_func.__globals__.get(name), "as_callee", None)
+        for signature in callee.nopython_signatures if callee else ():
             if "array(" in str(signature.return_type) and "Record" not in str(signature.return_type)[:6]:
                 print(f"{name} returns an array to {kernel.__name__}")
 

@@ -2,6 +2,13 @@ import os
 import subprocess
 import sys
 
+import numpy as np
+import pytest
+
+from gunrack.learn.factors import add_bump
+from gunrack.royale.jit import bind
+from gunrack.royale.rules import drives_towards, limit
+
 CALLER = """
 from gunrack.royale.jit import jit
 from middle import doubled
@@ -32,3 +39,29 @@ def test_the_cache_is_used_until_a_callee_two_files_away_changes(tmp_path):
     (folder / "callee.py").write_text(CALLEE.format(4))
     assert result_and_cache_hits() == [b"8", b"0"]
     assert not list(folder.rglob("*.nbi"))
+
+
+def test_a_bound_kernel_converts_numbers_to_its_annotations():
+    assert [bind(limit)(value, 2) for value in (1, 1.5, np.float32(7))] == [1, 1.5, 2]
+    assert bind(drives_towards)((1, 0), 0.5, 0.5, 0)
+    with pytest.raises(TypeError):
+        bind(limit)(None, 2)
+
+
+def test_a_bound_kernel_is_compiled_for_the_layout_of_its_fixed_arrays():
+    packed, strided = np.zeros(3, np.float32), np.zeros((3, 2), np.float32)[:, 0]
+    for curve in packed, strided:
+        bind(add_bump, curve)(3, 1.0, 0.0, 1.0, 9.0, 1)
+        assert curve.tolist() == pytest.approx([5, 9, 5])
+
+
+def test_bind_refuses_to_leave_an_array_unchecked():
+    with pytest.raises(TypeError, match="only numbers"):
+        bind(add_bump)
+
+
+def test_two_processes_that_start_together_compile_a_kernel_once(tmp_path):
+    script = "from gunrack.royale.rules import project as p; p(0., 0., 0., 1.); print(len(p.stats.cache_misses))"
+    options = {"env": os.environ | {"GUNRACK_CACHE": str(tmp_path)}, "stdout": subprocess.PIPE}
+    both = [subprocess.Popen([sys.executable, "-c", script], **options) for _ in range(2)]
+    assert sorted(int(process.communicate()[0]) for process in both) == [0, 1]
