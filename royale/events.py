@@ -6,6 +6,9 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, Union, get_args
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 from pydantic.alias_generators import to_camel
 
+TankId = Annotated[int, Field(ge=-(2**31), lt=2**31)]
+"""The protocol's, which has 32 bits. Arrays hold it."""
+
 
 class Wire(BaseModel):
     """camelCase on the wire, snake_case here. Fields that later servers add are ignored."""
@@ -43,7 +46,7 @@ def any_of(models: Iterable[type[Wire]]) -> Any:
 
 class BulletState(Wire):
     bullet_id: int
-    owner_id: int
+    owner_id: TankId
     power: float
     x: float
     y: float
@@ -54,8 +57,8 @@ class BulletState(Wire):
 class ScannedBotEvent(Wire):
     type: Literal["ScannedBotEvent"] = "ScannedBotEvent"
     turn_number: int
-    scanned_by_bot_id: int
-    scanned_bot_id: int
+    scanned_by_bot_id: TankId
+    scanned_bot_id: TankId
     energy: float
     x: float
     y: float
@@ -78,7 +81,7 @@ class BulletHitWallEvent(Wire):
 class BulletHitBotEvent(Wire):
     type: Literal["BulletHitBotEvent"] = "BulletHitBotEvent"
     turn_number: int
-    victim_id: int
+    victim_id: TankId
     bullet: BulletState
     damage: float
     energy: float
@@ -94,14 +97,14 @@ class BulletHitBulletEvent(Wire):
 class BotHitWallEvent(Wire):
     type: Literal["BotHitWallEvent"] = "BotHitWallEvent"
     turn_number: int
-    victim_id: int
+    victim_id: TankId
 
 
 class BotHitBotEvent(Wire):
     type: Literal["BotHitBotEvent"] = "BotHitBotEvent"
     turn_number: int
-    victim_id: int
-    bot_id: int
+    victim_id: TankId
+    bot_id: TankId
     energy: float
     x: float
     y: float
@@ -111,7 +114,7 @@ class BotHitBotEvent(Wire):
 class BotDeathEvent(Wire):
     type: Literal["BotDeathEvent"] = "BotDeathEvent"
     turn_number: int
-    victim_id: int
+    victim_id: TankId
 
 
 class WonRoundEvent(Wire):
@@ -124,7 +127,7 @@ class TeamMessageEvent(Wire):
     turn_number: int
     message: str
     message_type: str
-    sender_id: int
+    sender_id: TankId
 
 
 KnownEvent = (

@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import Field, TypeAdapter
 
-from .events import BulletState, Event, Wire, any_of
+from .events import BulletState, Event, TankId, Wire, any_of
 
 BATCH_TYPE = "team-message-batch-v1"
 """The `message_type` of a team message that holds several."""
@@ -75,14 +75,14 @@ class BotHandshake(BotIdentity):
 
 
 class BotName(Wire):
-    bot_id: int
+    bot_id: TankId
     name: str
 
 
 class GameStartedEventForBot(Wire):
     type: Literal["GameStartedEventForBot"] = "GameStartedEventForBot"
-    my_id: int
-    teammate_ids: list[int] = []
+    my_id: TankId
+    teammate_ids: list[TankId] = []
     bot_names: list[BotName] | None = None
     """Its own and its teammates'."""
     game_setup: GameSetup

@@ -2,12 +2,12 @@
 
 from typing import Literal
 
-from .events import BulletState, Event, Wire
+from .events import BulletState, Event, TankId, Wire
 from .messages import BotIdentity, BotState, GameSetup, Results
 
 
 class Participant(BotIdentity):
-    id: int
+    id: TankId
     session_id: str
 
 
@@ -18,7 +18,7 @@ class GameStartedEventForObserver(Wire):
 
 
 class BotStateWithId(BotState):
-    id: int
+    id: TankId
     session_id: str = ""
     name: str | None = None
     version: str | None = None

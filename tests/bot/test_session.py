@@ -109,13 +109,14 @@ def test_unknown_and_malformed_messages_change_nothing(caplog):
         lambda tick: tick.update(turnNumber=2**31 - 1),
         lambda tick: tick["botState"].update(gunHeat=1e300),
         lambda tick: tick["events"][0].update(x=-1e9),
+        lambda tick: tick["events"][0].update(scannedBotId=2**63),
     ],
 )
 def test_a_tick_that_no_game_could_bring_is_ignored(change, caplog):
     texts = game_texts()
     spoiled = [*texts[:20], changed(texts[20], change), *texts[20:]]
     assert feed(Session(small_brain()), spoiled) == feed(Session(small_brain()), texts)
-    assert "breaks the game's rules" in caplog.text
+    assert "ignoring a" in caplog.text
 
 
 def test_a_bot_plays_on_after_dying_in_melee_with_no_more_ticks_that_round():
