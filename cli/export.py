@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from .common import OWN_BOT_HELP, JsonOption, SetOption, note, print_json
+from .common import OWN_BOT_HELP, JsonOption, SetOption, TracebackOption, note, print_json
 
 
 def export(
@@ -14,6 +14,7 @@ def export(
     bot: Annotated[str, typer.Argument(help=f"{OWN_BOT_HELP} Or team:BOT+BOT.")] = "default",
     record: Annotated[Path | None, typer.Option(metavar="DIR", help="Have the bot record its games there.")] = None,
     overrides: SetOption = None,
+    traceback: TracebackOption = False,
     as_json: JsonOption = False,
 ) -> None:
     """Write and compile a bot's or a team's folder for the official GUI and booter."""
