@@ -64,7 +64,6 @@ class Brain:
         bench = Bench()
         for each in (self._bench, *(rack.benched for rack in self.racks.values())):
             bench |= each
-            bench.tracebacks |= each.tracebacks
         return bench
 
     @property

@@ -4,6 +4,7 @@ import logging
 import time
 from pathlib import Path
 
+from ..royale.errors import show_traceback
 from ..royale.messages import (
     BotIntent,
     GameEndedEventForBot,
@@ -109,6 +110,7 @@ class LiveGame:
         return report
 
     def _count_fault(self, tick: TickEventForBot, error: Exception) -> None:
+        show_traceback(error)
         if not self.report.faults:
             log.warning("round %d, turn %d: the brain raised %r", tick.round_number, tick.turn_number, error)
         self.report.faults += 1

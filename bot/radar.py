@@ -21,7 +21,7 @@ AIMING_TURNS = 3.5
 
 
 class RadarSettings(Settings):
-    kind: str = Field("lock", description="lock, or file.py:Class")
+    kind: str = Field("lock", description="`lock`, or `file.py:Class`")
 
     _known = field_validator("kind")(built_in_or_plugin("radar", "lock"))
 

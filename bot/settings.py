@@ -18,7 +18,7 @@ from .radar import Radar, RadarSettings
 
 
 class MovementSettings(Settings):
-    kind: str = Field("surf", description="surf, orbit, or file.py:Class")
+    kind: str = Field("surf", description="`surf`, `orbit`, or `file.py:Class`")
 
     _known = field_validator("kind")(built_in_or_plugin("movement", "surf", "orbit"))
 

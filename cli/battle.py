@@ -21,6 +21,7 @@ from .common import (
     RecordOption,
     SeedOption,
     SetOption,
+    TracebackOption,
     note,
     print_json,
     print_table,
@@ -42,7 +43,7 @@ def battle(
     bots: Annotated[
         list[str] | None, typer.Argument(metavar="[BOT]...", help=f"{BOT_HELP} One alone fights linear.")
     ] = None,
-    rounds: Annotated[int, typer.Option(min=1)] = 10,
+    rounds: Annotated[int, typer.Option(min=1, help="Rounds in the game.")] = 10,
     seed: SeedOption = 0,
     game: Annotated[
         str | None, typer.Option(metavar="FORMAT", help="1v1, melee or twinduel. Without it, any bots and teams.")
@@ -56,7 +57,7 @@ def battle(
             metavar="MS",
             min=0.001,
             max=2_000_000,
-            help="Default: 30, or 1000 among built-in bots on the embedded server, so that a seed always repeats.",
+            help="How long a bot may think. Default: 30, or 1000 among built-in bots on the embedded server.",
         ),
     ] = None,
     tps: Annotated[int, typer.Option(min=-1, max=1_000_000, help="Turns a second; -1 is no limit.")] = -1,
@@ -64,11 +65,14 @@ def battle(
     server_jar: Annotated[
         Path | None, typer.Option(metavar="JAR", help="Start the official server, on loopback.")
     ] = None,
-    bot_secret: Annotated[str | None, typer.Option(envvar="SERVER_SECRET", help="For --server.")] = None,
-    controller_secret: Annotated[str | None, typer.Option(envvar="CONTROLLER_SECRET", help="For --server.")] = None,
+    bot_secret: Annotated[str | None, typer.Option(envvar="SERVER_SECRET", help="What --server asks of bots.")] = None,
+    controller_secret: Annotated[
+        str | None, typer.Option(envvar="CONTROLLER_SECRET", help="What --server asks of controllers.")
+    ] = None,
     record: RecordOption = RECORDINGS,
     no_record: NoRecordOption = False,
     overrides: SetOption = None,
+    traceback: TracebackOption = False,
     as_json: JsonOption = False,
 ) -> None:
     """Fight a battle over WebSocket, and record it.
@@ -189,6 +193,8 @@ def _entry(
 
 
 def _print_tables(document: dict[str, Any]) -> None:
+    from ..lab.runner.words import counted
+
     shielded = any(bot["shield_shots"] for bot in document["bots"])
     rows = [
         (
@@ -216,7 +222,8 @@ def _print_tables(document: dict[str, Any]) -> None:
         "faults",
         "us/turn",
     )
-    print_table(columns, rows, "{rounds} rounds, {turns} turns, {turns_per_s} turns/s".format(**document))
+    rounds, turns = counted(document["rounds"], "round"), counted(document["turns"], "turn")
+    print_table(columns, rows, f"{rounds}, {turns}, {document['turns_per_s']:,} turns/s")
     for bot in document["bots"]:
         guns = [
             (name, gun["samples"], f"{100 * gun['hits'] / gun['samples']:.1f}")

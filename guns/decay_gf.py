@@ -7,7 +7,7 @@ from .gun import Game
 
 
 class DecayGFSettings(GuessFactorSettings):
-    half_life: float = Field(100.0, gt=0, description="waves in a segment after which an older one counts half")
+    half_life: float = Field(100.0, gt=0, description="after so many more waves in its segment, a wave counts half")
 
 
 class DecayGF(GuessFactor):

@@ -12,7 +12,7 @@ from .lead import angle_to, meet
 
 
 class DisplaceSettings(Settings):
-    ticks: int = Field(16, ge=1, lt=TRACK_LENGTH, description="how far back the displacement is measured")
+    ticks: int = Field(16, ge=1, lt=TRACK_LENGTH, description="the turns over which the target's velocity is averaged")
 
 
 class Displace(Gun):

@@ -32,10 +32,12 @@ class GuessFactorSettings(Settings):
             {"distance": 8, "lateral_speed": 5, "advancing_speed": 9, "turn": 5},
         ),
         min_length=1,
-        description="each cuts some features into so many equal slices, and keeps a histogram for every segment",
+        description="each names some features, and how many slices to cut each into: `{lead = 15, distance = 8}`",
     )
-    widening: float = Field(1.4, gt=0, description="a wave's bump, in widths of its hit interval")
-    doubt: float = Field(3.0, gt=0, description="waves in a segment at which its layer gets half of its say")
+    widening: float = Field(
+        1.4, gt=0, description="how wide a bump one wave adds. At 1 it covers just the angles that would have hit"
+    )
+    doubt: float = Field(3.0, gt=0, description="how many waves a segment needs before it counts at half weight")
 
     @field_validator("layers")
     @classmethod

@@ -37,9 +37,11 @@ class KnnWeights(Settings):
 
 
 class KnnSettings(Settings):
-    memory: int = Field(16384, ge=1024, le=1_000_000, description="the latest situations kept")
-    neighbours: int = Field(64, ge=1, le=1000)
-    widening: float = Field(1.5, gt=0, description="a neighbour's bump, in widths of its hit interval")
+    memory: int = Field(16384, ge=1024, le=1_000_000, description="how many of the latest situations are kept")
+    neighbours: int = Field(64, ge=1, le=1000, description="how many of the most similar ones vote")
+    widening: float = Field(
+        1.5, gt=0, description="how wide a bump one wave adds. At 1 it covers just the angles that would have hit"
+    )
     weights: KnnWeights = KnnWeights()
 
 

@@ -28,10 +28,16 @@ MOMENT = np.dtype(
 
 
 class PatternSettings(Settings):
-    memory: int = Field(8192, ge=1024, le=1_000_000, description="the latest ticks kept")
-    candidates: int = Field(4, ge=1, le=100, description="matches tried, best first, for one whose replay is possible")
-    turn_weight: float = Field(0.4, ge=0, description="the cost of a degree a turn; a pixel a turn costs 1")
-    fading: float = Field(0.6, gt=0, description="the weight of each window against the next more recent one")
+    memory: int = Field(8192, ge=1024, le=1_000_000, description="how many of the latest turns are kept")
+    candidates: int = Field(4, ge=1, le=100, description="how many matches are tried, best first")
+    turn_weight: float = Field(
+        0.4,
+        ge=0,
+        description="what a degree of difference in turning costs, where a pixel of difference in speed costs 1",
+    )
+    fading: float = Field(
+        0.6, gt=0, description="how much each stretch of a match counts, relative to the stretch after it"
+    )
 
 
 class Pattern(Gun):

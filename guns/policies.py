@@ -9,19 +9,27 @@ from ..config.settings import Settings
 
 
 class PolicySettings(Settings):
-    kind: Literal["only", "selector"] = "selector"
+    kind: Literal["only", "selector"] = Field(
+        "selector", description="`only` fires `policy.gun`; `selector` fires the gun with the best recent hit rate"
+    )
     gun: str = Field("ace", description="the gun that fires under `only`")
-    own_aim: bool = Field(False, description="every real shot is the gun's own aim: no shield, bending or mirror aim")
+    own_aim: bool = Field(
+        False,
+        description="fire exactly where the gun aims: no shielding, no bending for shadows, no special aim at mirrors",
+    )
 
 
 class GateSettings(Settings):
-    enabled: bool = False
+    enabled: bool = Field(False, description="hold fire while the gun is less confident than usual")
     faithful: tuple[str, ...] = Field(
-        ("guess-factor", "decay-gf", "knn", "tm-pattern", "ace"), description="the guns that the gate acts on"
+        ("guess-factor", "decay-gf", "knn", "tm-pattern", "ace"),
+        description="the guns that the gate acts on, or a file of what `gunrack study --json` printed",
     )
-    quantile: float = Field(0.3, ge=0, lt=1, description="hold fire below this quantile of recent confidences")
-    window: int = Field(200, ge=1, description="confidences remembered for each gun")
-    patience: int = Field(6, ge=0, description="the most turns in a row that a cool gun is held")
+    quantile: float = Field(
+        0.3, ge=0, lt=1, description="hold fire below this quantile of the gun's recent confidences"
+    )
+    window: int = Field(200, ge=1, description="how many recent confidences are kept for each gun")
+    patience: int = Field(6, ge=0, description="the most turns in a row for which a cool gun is held")
 
 
 class Gate:

@@ -13,12 +13,21 @@ from .policies import GateSettings, PolicySettings
 
 
 class RackSettings(Settings):
-    guns: tuple[str, ...] = Field(tuple(BUILT_IN), min_length=1, description="names, or file.py:Class")
-    powers: tuple[Annotated[float, Field(ge=MIN_POWER, le=MAX_POWER)], ...] = Field(
-        (0.5, 1.0, 2.0, 3.0), min_length=1, max_length=16, description="the power bins"
+    guns: tuple[str, ...] = Field(
+        tuple(BUILT_IN), min_length=1, description="the guns that the bot carries: names, or `file.py:Class`"
     )
-    virtual: bool = Field(True, description="off: guns still learn from every wave, but aim only real shots")
-    rolling_window: int = Field(2000, ge=1, description="samples of a bin that the selector's hit rates remember")
+    powers: tuple[Annotated[float, Field(ge=MIN_POWER, le=MAX_POWER)], ...] = Field(
+        (0.5, 1.0, 2.0, 3.0),
+        min_length=1,
+        max_length=16,
+        description="the bullet powers for which each gun aims a virtual bullet",
+    )
+    virtual: bool = Field(
+        True, description="fire virtual bullets. If false, guns still learn from every wave, but aim only real shots"
+    )
+    rolling_window: int = Field(
+        2000, ge=1, description="how many of the latest samples of each power the selector judges a gun by"
+    )
 
 
 class GunnerySettings(Settings):

@@ -18,9 +18,9 @@ CORNERED_COSINE = 0.6
 
 
 class OrbitSettings(Settings):
-    distance: float = Field(400.0, gt=0)
-    shortest_leg: int = Field(8, ge=1, description="turns between reversals")
-    longest_leg: int = Field(45, ge=1)
+    distance: float = Field(400.0, gt=0, description="the distance to keep from the target, in pixels")
+    shortest_leg: int = Field(8, ge=1, description="the fewest turns between two reversals")
+    longest_leg: int = Field(45, ge=1, description="the most turns between two reversals")
 
 
 class Orbit(Movement):

@@ -1,7 +1,6 @@
 """What the bot's replaceable parts share: how they are made, and what becomes of one that fails."""
 
 import logging
-import traceback
 from collections.abc import Callable
 from typing import Any, ClassVar
 
@@ -10,6 +9,7 @@ import numpy as np
 from ..config import settings as config
 from ..config.names import unknown_name
 from ..config.plugins import fault_of, is_plugin
+from ..royale.errors import show_traceback
 from .world import World
 
 log = logging.getLogger(__name__)
@@ -34,13 +34,10 @@ class Plugin:
 class Bench(dict[str, str]):
     """The guns and plug-ins that have failed in this game: each one's cause, by its name."""
 
-    def __init__(self) -> None:
-        self.tracebacks: dict[str, str] = {}
-
     def add(self, kind: str, name: str, fault: Exception | str, when: str = "") -> None:
         self[name] = when + (fault if isinstance(fault, str) else fault_of(fault))
         if isinstance(fault, Exception):
-            self.tracebacks[name] = "".join(traceback.format_exception(fault))
+            show_traceback(fault)
         log.warning('%s "%s" is benched: %s', kind, name, self[name])
 
 

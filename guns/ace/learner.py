@@ -32,10 +32,14 @@ STUDY = np.dtype(
 
 
 class LearnerSettings(config.Settings):
-    rate: float = Field(8e-5, ge=0, le=0.002, description="step size on virtual waves")
-    real_rate: float = Field(2e-4, ge=0, le=0.002, description="step size on the waves of real bullets")
-    settling_lessons: float = Field(10_000, ge=1, description="virtual samples after which steps are 30% shorter")
-    eager_ticks: int = Field(1500, ge=0, description="until then every tick brings a sample, and later every third")
+    rate: float = Field(8e-5, ge=0, le=0.002, description="how far the learner steps on a virtual wave")
+    real_rate: float = Field(2e-4, ge=0, le=0.002, description="how far the learner steps on a real bullet's wave")
+    settling_lessons: float = Field(
+        10_000, ge=1, description="after so many steps on virtual waves, the steps are 30% shorter"
+    )
+    eager_ticks: int = Field(
+        1500, ge=0, description="for so many turns it learns in every turn, and later in every third"
+    )
 
 
 class Learner:

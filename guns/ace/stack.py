@@ -63,7 +63,7 @@ TRUST = np.dtype(
 
 class TrimSettings(config.Settings):
     stiffness: float = Field(100, ge=1, description="how hard the trim is held at 0")
-    memory: float = Field(1500, ge=10, description="shots over which the trim forgets")
+    memory: float = Field(1500, ge=10, description="the number of real shots over which the trim forgets")
 
 
 class Stack:

@@ -23,7 +23,7 @@ from .steps import PLAN, Hits, StepSettings, corrected, count_hits, flight_band,
 
 
 class CorrectionSettings(MachineGunSettings, StepSettings):
-    dead_zone: float = Field(TANK_RADIUS, ge=0, description="pixels of error that are too few to learn from")
+    dead_zone: float = Field(TANK_RADIUS, ge=0, description="an error of fewer pixels teaches nothing")
 
 
 class Design(NamedTuple):

@@ -17,7 +17,9 @@ Model = TypeVar("Model", bound=SampleSettings)
 
 
 class MachineGunSettings(SampleSettings):
-    inputs: Thresholds = Field(DEFAULT_THRESHOLDS, description="where each reading is cut")
+    inputs: Thresholds = Field(
+        DEFAULT_THRESHOLDS, description="for each reading, the thresholds that make yes-or-no inputs of it"
+    )
 
 
 def retuned(model: type[Model], **defaults: float) -> type[Model]:

@@ -43,10 +43,12 @@ DIALS = np.dtype(
 
 
 class MachineSettings(Settings):
-    clauses: int = Field(64, ge=2, le=4096, multiple_of=2, description="in each bank; half vote for and half against")
+    clauses: int = Field(
+        64, ge=2, le=4096, multiple_of=2, description="the clauses in each bank; half vote for and half against"
+    )
     threshold: int = Field(14, ge=1, le=4096, description="T: the vote at which feedback stops")
     specificity: float = Field(2.0, ge=1, description="s: the higher, the more literals a clause keeps")
-    states: int = Field(100, ge=1, le=FIRST_INCLUDING_STATE, description="of an automaton, for each action")
+    states: int = Field(100, ge=1, le=FIRST_INCLUDING_STATE, description="the steps in each half of a counter")
 
 
 class Machine(NamedTuple):

@@ -18,9 +18,11 @@ TRAINING = np.dtype([("taught", "i8"), ("rehearsals", "i8"), ("shuffled", "?"), 
 
 
 class SampleSettings(MachineSettings):
-    rehearsals: int = Field(3, ge=0, le=64, description="earlier results taught again with each new one")
-    memory: int = Field(1 << 15, ge=1, le=1 << 20, description="the latest results, which those are drawn from")
-    shuffle_labels: bool = Field(False, description="the control: inputs are taught with a random result's label")
+    rehearsals: int = Field(3, ge=0, le=64, description="how many earlier results are taught again with each new one")
+    memory: int = Field(1 << 15, ge=1, le=1 << 20, description="how many of the latest results are kept for rehearsals")
+    shuffle_labels: bool = Field(
+        False, description="for a control experiment: teach each example with the label of a random other one"
+    )
 
 
 class Samples(NamedTuple):

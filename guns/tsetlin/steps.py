@@ -33,14 +33,21 @@ PLAN = np.dtype(
 
 
 class StepSettings(Settings):
-    steps: int = Field(10, ge=1, le=48, description="in the longest correction along an axis")
-    longest: float = Field(1.2, gt=0, le=2, description="that correction, in the target's reach during the flight")
-    levels: int = Field(2, ge=1, le=8, description="strengths of vote, each way, that count their hits apart")
-    flight_bands: int = Field(8, ge=1, le=16, description="ranges of flight time that count their hits apart")
-    shortest_flight: float = Field(12.0, ge=1, description="ticks at which the first range ends")
-    flight_ratio: float = Field(1.25, ge=1.01, description="of each later range's end to its start")
-    hit_memory: float = Field(1000.0, ge=1, description="samples of its cell after which a hit counts for 1/e")
-    head_start: float = Field(4.0, ge=0, le=1e6, description="hits that the uncorrected lead begins with")
+    steps: int = Field(10, ge=1, le=48, description="how many lengths of correction the table tries")
+    longest: float = Field(
+        1.2,
+        gt=0,
+        le=2,
+        description="the longest correction, where 1 is as far as the target can drive during the flight",
+    )
+    levels: int = Field(2, ge=1, le=8, description="how many strengths of vote the table tells apart, each way")
+    flight_bands: int = Field(8, ge=1, le=16, description="how many ranges of flight time the table tells apart")
+    shortest_flight: float = Field(12.0, ge=1, description="the flight time, in turns, at which the first range ends")
+    flight_ratio: float = Field(
+        1.25, ge=1.01, description="each later range ends at this many times the end of the one before"
+    )
+    hit_memory: float = Field(1000.0, ge=1, description="after so many samples, a hit in the table counts for 1/e")
+    head_start: float = Field(4.0, ge=0, le=1e6, description="the hits with which the uncorrected aim starts")
 
 
 def new_hits(settings: StepSettings, axes: int) -> Hits:

@@ -10,7 +10,9 @@ from .gun import retuned
 class TmHorizonSettings(
     retuned(CorrectionSettings, specificity=2.3, levels=4, steps=32, flight_bands=1)  # type: ignore[misc]
 ):
-    lead_speed: float = Field(0.35, ge=0, le=1, description="the share of its speed that the base gives the target")
+    lead_speed: float = Field(
+        0.35, ge=0, le=1, description="the share of the target's speed that the base prediction assumes"
+    )
 
 
 class TmHorizon(CorrectingGun):

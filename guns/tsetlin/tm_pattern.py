@@ -19,7 +19,7 @@ from .samples import Samples, study
 
 
 class TmPatternSettings(retuned(MachineGunSettings, clauses=32, threshold=10)):  # type: ignore[misc]
-    classes: int = Field(25, ge=2, le=255, description="guess factors from -1 to 1; an odd number has head-on")
+    classes: int = Field(25, ge=2, le=255, description="how many guess factors, from -1 to 1, it chooses among")
 
 
 class TmPattern(MachineGun):

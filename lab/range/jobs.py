@@ -212,17 +212,13 @@ def joined(benches: Iterable[Bench]) -> Bench:
     bench = Bench()
     for each in benches:
         bench |= each
-        bench.tracebacks |= each.tracebacks
     return bench
 
 
 def fail_if_benched(bench: Bench, where: str = "") -> None:
-    """The error carries each traceback as a note."""
     if bench:
         causes = "; ".join(f'"{name}" failed: {cause}' for name, cause in bench.items())
-        error = GunrackError(where + causes + " (--traceback shows all)" * bool(bench.tracebacks))
-        error.__notes__ = list(bench.tracebacks.values())
-        raise error
+        raise GunrackError(f"{where}{causes} (--traceback shows all that it raised)")
 
 
 class _Discard(Keeper):

@@ -12,7 +12,7 @@ from ...arena.match import MatchResult, play_match
 from ...arena.teams import Team, each_member, members_of
 from ...bot.brain import Brain
 from ...bot.warm import settle_garbage, warm_up
-from ...royale.errors import GunrackError
+from ...royale.errors import GunrackError, show_traceback
 from ...royale.messages import GameSetup
 from ...royale.player import Player
 from ...royale.recorder import GZIP_LEVEL
@@ -58,6 +58,7 @@ def fight(task: Task) -> Played:
     except GunrackError as error:
         return task.void(str(error))
     except (Exception, SystemExit) as error:  # whatever a bot does costs its battle, not the run
+        show_traceback(error)
         return task.void(f"a bot crashed: {error!r:.200}")
     void = next(filter(None, map(_benched, tanks)), void)
     found = {"scores": None if void else scores_of(result), "void": void, "turns": result.turns}
