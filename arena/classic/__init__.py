@@ -73,7 +73,8 @@ def _properties(path: Path, suffix: str, key: str) -> list[str]:
             texts = [path.with_suffix(suffix).read_bytes()]
     except (OSError, zipfile.BadZipFile) as error:
         raise GunrackError(f"{path}: is not a classic Robocode robot ({error})") from None
-    return re.findall(rf"^\s*{re.escape(key)}\s*[=:]\s*(.*\S)", b"\n".join(texts).decode("latin-1"), re.MULTILINE)
+    lines = b"\n".join(texts).replace(b"\r", b"\n").decode("latin-1")
+    return re.findall(rf"^\s*{re.escape(key)}\s*[=:]\s*(.*\S)", lines, re.MULTILINE)
 
 
 def _library() -> str:

@@ -62,6 +62,12 @@ def test_a_missing_robocode_is_named(tmp_path, monkeypatch):
         find_bot(jar(tmp_path / "a.B_1.jar", {"a/B.properties": "  robot.classname = a.B\r\n"}))
 
 
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_a_team_file_may_have_any_line_ends(tmp_path, end):
+    (file := tmp_path / "Duo.team").write_text("#A team\nteam.members=a.One 1.0,a.Two\nteam.version=1\n", newline=end)
+    assert classic.team_members(file) == ["a.One", "a.Two"]
+
+
 @needs_java
 async def test_a_classic_team_talks_and_never_scans_a_tank_that_it_knows_is_dead(tmp_path, capfd):
     (tmp_path / "Witness.java").write_text(WITNESS)
