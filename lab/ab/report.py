@@ -210,8 +210,11 @@ def _cells(scores: Scores) -> list[str]:
 
 
 def arm_names(results: Results) -> list[str]:
-    """Each arm's BOT, followed by its settings that differ from the other's if that has the same BOT."""
-    a, b = (results.header.experiment.bots.get(arm, {}).get("name", arm) for arm in ARMS)
+    """Each arm's BOT. Namesakes are told apart by their folders, or by the settings in which they differ."""
+    bots = [results.header.experiment.bots.get(arm, {}) for arm in ARMS]
+    a, b = (bot.get("name", arm) for bot, arm in zip(bots, ARMS, strict=True))
+    if a == b and len(folders := list(dict.fromkeys(bot.get("folder") for bot in bots))) == 2 and all(folders):
+        return list(map(short, folders))
     changes = differing_settings(results) if a == b else []
     return [" ".join([name, *(f"{row[0]}={row[at]}" for row in changes)]) for at, name in enumerate((a, b), start=1)]
 

@@ -53,6 +53,11 @@ def test_the_results_of_0_1_0_are_reported_whole(metric, tmp_path):
     assert f"B minus A in {metric}" in (tmp_path / "old.html").read_text(encoding="utf-8")
 
 
+def test_two_copies_of_a_bot_are_told_apart_by_their_folders(tmp_path):
+    bots = {"A": {"name": "Mine", "folder": "/old/Mine"}, "B": {"name": "Mine", "folder": "/bots/Mine"}}
+    assert "A: /old/Mine  |  B: /bots/Mine" in report(stored(tmp_path, experiment(bots=bots), 1, lambda _: 50))
+
+
 def test_an_ab_page_says_what_was_run_and_draws_the_interval_of_a_run_that_stops_at_seven(tmp_path):
     with opened(ab_page(tmp_path, 30, lead=30), width=NARROW, dark=True) as page:
         assert_fits(page)
