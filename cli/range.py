@@ -19,7 +19,6 @@ from .replaying import (
     describe_run,
     parse_arena,
     parse_guns,
-    showing_tracebacks,
 )
 
 
@@ -58,10 +57,8 @@ def range_(
         if guns or rows:
             raise GunrackError(f"{'--guns' if guns else '--rows'} is for guns, and cannot go with --dangers")
         asked = DangerOptions(files, dangers, target, baseline, overrides, from_round, arena, seed)
-        with showing_tracebacks(traceback):
-            return range_for_danger(asked, workers or usable_cores(), html, as_json)
-    with showing_tracebacks(traceback):
-        jobs = plan(files, target, parse_guns(guns), overrides or (), parse_arena(arena), seed, from_round)
+        return range_for_danger(asked, workers or usable_cores(), html, as_json)
+    jobs = plan(files, target, parse_guns(guns), overrides or (), parse_arena(arena), seed, from_round)
     baseline = baseline and find_baseline(jobs, baseline)
     with progress("replaying", len(jobs)) as update:
         finished = shoot(jobs, workers or usable_cores(), update, rows)
@@ -87,8 +84,7 @@ def range_(
         print_json(document)
     else:
         _print_report(document)
-    with showing_tracebacks(traceback):
-        fail_if_benched(joined(result.benched for result in finished.outcomes), "gun ")
+    fail_if_benched(joined(result.benched for result in finished.outcomes), "gun ")
     if from_round > 1 and not document["ranking"]:
         raise GunrackError(f"--from-round {from_round}: these recordings have no samples from that round on")
 

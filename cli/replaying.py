@@ -1,8 +1,7 @@
 """The options of the commands that replay recordings."""
 
-import contextlib
 import shlex
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -10,7 +9,6 @@ import typer
 
 from ..royale.errors import GunrackError
 from ..royale.files import check_output
-from .common import note
 
 if TYPE_CHECKING:
     from ..lab.range.jobs import Job
@@ -43,17 +41,6 @@ def check_page(html: Path | None, inputs: Iterable[Path]) -> None:
         check_output(html, "--html", ".html", ".htm")
         if html.exists() and any(file.exists() and file.samefile(html) for file in inputs):
             raise GunrackError(f"--html {html}: would overwrite the recording; name another file")
-
-
-@contextlib.contextmanager
-def showing_tracebacks(wanted: bool) -> Iterator[None]:
-    """Before the one-line error of a gun or plug-in that failed, or that cannot be loaded."""
-    try:
-        yield
-    except GunrackError as error:
-        for line in "".join(getattr(error, "__notes__", ())).splitlines() if wanted else ():
-            note(line)
-        raise
 
 
 def command_line(words: Sequence[object], options: Mapping[str, str | list[str] | None]) -> str:

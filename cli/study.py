@@ -18,7 +18,6 @@ from .replaying import (
     describe_run,
     parse_arena,
     parse_guns,
-    showing_tracebacks,
 )
 
 LISTS = ("--train", "--test")
@@ -63,13 +62,12 @@ def study(
     from ..lab.study.run import run_study
 
     check_page(html, [*train, *test])
-    with showing_tracebacks(traceback):
-        train_jobs, test_jobs = (
-            plan(paths, target, parse_guns(guns), overrides or (), parse_arena(arena), seed, from_round)
-            for paths in (train, test)
-        )
-        with progress("replaying", len(train_jobs) + len(test_jobs)) as update:
-            document = run_study(train_jobs, test_jobs, workers or usable_cores(), update, seed or 0)
+    train_jobs, test_jobs = (
+        plan(paths, target, parse_guns(guns), overrides or (), parse_arena(arena), seed, from_round)
+        for paths in (train, test)
+    )
+    with progress("replaying", len(train_jobs) + len(test_jobs)) as update:
+        document = run_study(train_jobs, test_jobs, workers or usable_cores(), update, seed or 0)
     for line in document["notes"]:
         note(f"note: {line}")
     if html:  # first, or a pipe that closes early would cost the page

@@ -13,7 +13,6 @@ from .replaying import (
     command_line,
     parse_arena,
     parse_guns,
-    showing_tracebacks,
 )
 
 
@@ -43,8 +42,7 @@ def view(
     if file.is_dir():
         raise GunrackError(f"{file}: is a folder; name one recording in it")
     recording = Recording(file, parse_arena(arena))
-    with showing_tracebacks(traceback):
-        viewing = Viewing(recording, parse_guns(guns), overrides or (), parse_arena(arena))
+    viewing = Viewing(recording, parse_guns(guns), overrides or (), parse_arena(arena))
     command = command_line(["view", file], {"--guns": guns, "--set": overrides, "--arena": arena})
     with progress("replaying", recording.setup.number_of_rounds * len(viewing.tasks)) as update:
         page = viewing.page({"command": command}, usable_cores(), update)
@@ -55,5 +53,4 @@ def view(
     print(printable(str(path)))
     if not html and not webbrowser.open(path.as_uri()):
         note("found no browser to start; open that file in one")
-    with showing_tracebacks(traceback):
-        fail_if_benched(viewing.benched)
+    fail_if_benched(viewing.benched)

@@ -25,6 +25,14 @@ firepower.kind = "parts.py:Punch"
 radar.kind = "parts.py:Eyes"
 plugins = {Legs.value = 1, Fear.value = 2, Punch.value = 3, Eyes.value = 4}
 """
+QUITTER = """
+import os
+from gunrack.bot import Radar
+
+class Quit(Radar):
+    def turn(self, world, origin):
+        os._exit(0)
+"""
 ALL_FOUR = {"Legs=1", "Fear=2", "Punch=3", "Eyes=4"}
 NAMES = ["Legs", "Fear", "Punch", "Eyes"]
 FAILING = [f"--set=plugins.{name}.value=-1" for name in NAMES]
@@ -69,6 +77,12 @@ def test_a_battle_counts_each_benched_plugin_as_a_fault_and_ours_win_it():
     assert (ours["faults"], ours["rounds_won"]) == (4, 1)
     for name in NAMES:
         assert warnings.count(f'"{name}" is benched: AssertionError: told to fail at parts.py, line') == 1
+    assert "Traceback" not in warnings
+
+
+def test_a_battle_shows_a_plugins_traceback_once_if_asked():
+    _, warnings = battle(BOT, FAILING[3], "--traceback")
+    assert warnings.count("Traceback (most recent call last)") == 1 and 'parts.py", line' in warnings
 
 
 async def test_play(witnessed):
@@ -88,8 +102,15 @@ def test_ab(witnessed):
 
 
 def test_an_ab_scores_no_battle_in_which_a_plugin_was_benched():
-    done = run("ab", BOT, BOT, "--set-b=plugins.Eyes.value=-1", *QUICK, "--workers=1")
+    done = run("ab", BOT, BOT, "--set-b=plugins.Eyes.value=-1", *QUICK, "--workers=1", "--traceback")
     assert done.returncode and 'no battle could be scored: "Eyes" was benched' in done.stderr
+    assert 'parts.py", line' in done.stderr
+
+
+def test_an_ab_outlives_a_plugin_that_ends_its_process_as_if_all_were_well():
+    Path("quit.py").write_text(QUITTER)
+    done = run("ab", BOT, "champion", "--set-b=radar.kind=quit.py:Quit", *QUICK, "--workers=1")
+    assert done.returncode and "no battle could be scored: a worker process died" in done.stderr
 
 
 def test_tune(witnessed):
