@@ -11,6 +11,7 @@ import numpy as np
 from ..royale import events as wire
 from ..royale import rules
 from ..royale.events import BulletState, Event
+from ..royale.jit import bind
 from ..royale.messages import BotIntent, BotState, GameSetup, GameStartedEventForBot, TeamMessage, TickEventForBot
 from ..royale.observer import Participant
 from . import state
@@ -18,18 +19,13 @@ from .engine import play_turn
 from .scoring import Scoreboard
 from .setup import Pose, check_game, starting_poses
 from .teams import entrant_slots
-from .trusted import maker
+from .trusted import WIRE, in_order
 
 DROID_ENERGY = 120.0
 EVENTS_PER_BULLET = 8  # a bullet's events end it, so even this many would take a crowd of them meeting in one spot
 
 _orders = itemgetter(*(state.INTENT.names or ())[:-1])
-_tick, _bot_state, _bullet, _scan = (
-    maker(TickEventForBot),
-    maker(BotState),
-    maker(BulletState),
-    maker(wire.ScannedBotEvent),
-)
+_bullet = in_order(BulletState)
 
 
 def _rows(records: np.ndarray) -> list[memoryview]:
@@ -65,6 +61,7 @@ class Game:
         self.debugging = [False] * tank_count
         self.lists_bullets = True
         """If not, ticks show no bullets in flight, which are the dearest part of a turn. Events still have theirs."""
+        self.makers = [WIRE] * tank_count
 
         # What the last turn left, for observers: every tank that began it, the bullets in flight, and its events.
         self.states: dict[int, BotState] = {}
@@ -80,6 +77,8 @@ class Game:
         self._intents = np.zeros(tank_count, state.INTENT)
         self._bullets = np.zeros(bullet_room, state.BULLET)
         self._events = np.zeros(2 * tank_count * (tank_count + 2) + EVENTS_PER_BULLET * bullet_room, state.EVENT)
+        self._play_turn = bind(play_turn, self._field, self.tanks, self._intents, self._bullets, self._events)
+        self._nothing: list[list[Any]] = [[] for _ in self.ids]
         self._bullet_bytes, self._event_bytes = self._bullets.view(np.uint8).data, self._events.view(np.uint8).data
         self._read_tank = [partial(state.TANK_LAYOUT.unpack, row) for row in _rows(self.tanks)]
         self._write_intent = [partial(state.INTENT_LAYOUT.pack_into, row, 0) for row in _rows(self._intents)]
@@ -134,19 +133,12 @@ class Game:
 
     def step(self) -> list[tuple[int, TickEventForBot]]:
         """Play a turn. Returns each slot that began it alive, with its tick."""
-        bullet_count, event_count, self.round_over = play_turn(
-            self._field, self.tanks, self._intents, self._bullets, self._events
-        )
+        bullet_count, event_count, self.round_over = self._play_turn()
         self.turns += 1
         self.turn_number = turn = self.turn_number + 1
-        playing = self.alive
-        own_bullets: list[list[BulletState]] = []
-        heard: list[list[Event]] = []
-        for _ in self.ids:
-            own_bullets.append([])
-            heard.append([])
-        bullets = self._read_bullets(bullet_count, own_bullets) if self.lists_bullets else []
-        self._read_events(event_count, bullet_count, bullets, heard)
+        playing, heard = self.alive, list(map(list, self._nothing))
+        own_bullets = self._read_bullets(bullet_count) if self.lists_bullets else self._nothing
+        self._read_events(event_count, heard)
         if self._outbox:
             self._deliver_messages(heard)
         if self._ordered_colors:  # a bullet has the colour that its tank had before this turn's intent
@@ -160,17 +152,9 @@ class Game:
         self.states = states = {}
         ticks = []
         for slot in playing:
-            values = zip(state.BOT_STATE_NAMES, self._read_tank[slot]())  # noqa: B905 - strict is slower
-            states[slot] = bot_state = _bot_state(dict(values))
-            tick = {
-                "type": "TickEventForBot",
-                "round_number": self.round_number,
-                "turn_number": turn,
-                "bot_state": bot_state,
-                "bullet_states": own_bullets[slot],
-                "events": heard[slot],
-            }
-            ticks.append((slot, _tick(tick)))
+            tick, new_state, _ = self.makers[slot]
+            states[slot] = me = new_state(*self._read_tank[slot]())
+            ticks.append((slot, tick("TickEventForBot", self.round_number, turn, me, own_bullets[slot], heard[slot])))
         return ticks
 
     def _deliver_messages(self, heard: list[list[Event]]) -> None:
@@ -189,32 +173,23 @@ class Game:
                     if id_ in receivers:
                         events.append(event)
 
-    def _read_bullets(self, count: int, own_bullets: list[list[BulletState]]) -> list[BulletState]:
-        """Returns every bullet by its slot, spent ones too."""
-        self.bullets = flying = []
-        bullets = []
-        ids, colors, layout = self.ids, self._bullet_colors, state.BULLET_LAYOUT
-        for id_, owner, power, x, y, direction, spent in layout.iter_unpack(self._bullet_bytes[: count * layout.size]):
-            if id_ not in colors:
-                colors[id_] = self._loaded_colors[owner]
-            bullet = _bullet(
-                {
-                    "bullet_id": id_,
-                    "owner_id": ids[owner],
-                    "power": power,
-                    "x": x,
-                    "y": y,
-                    "direction": direction,
-                    "color": colors[id_],
-                }
-            )
-            bullets.append(bullet)
-            if not spent:
-                flying.append(bullet)
-                own_bullets[owner].append(bullet)
-        return bullets
+    def _read_bullet(self, slot: int) -> tuple[BulletState, int, bool]:
+        """With its owner's slot, and whether it is spent."""
+        layout = state.BULLET_LAYOUT
+        id_, owner, power, x, y, direction, spent = layout.unpack_from(self._bullet_bytes, slot * layout.size)
+        color = self._bullet_colors.setdefault(id_, self._loaded_colors[owner])
+        return _bullet(id_, self.ids[owner], power, x, y, direction, color), owner, spent
 
-    def _read_events(self, count: int, bullet_count: int, bullets: list[BulletState], heard: list[list[Event]]) -> None:
+    def _read_bullets(self, count: int) -> list[list[BulletState]]:
+        """Returns those in flight by their owner's slot."""
+        self.bullets, by_owner = [], list(map(list, self._nothing))
+        for bullet, owner, spent in map(self._read_bullet, range(count)):
+            if not spent:
+                self.bullets.append(bullet)
+                by_owner[owner].append(bullet)
+        return by_owner
+
+    def _read_events(self, count: int, heard: list[list[Event]]) -> None:
         self.events = events = []
         self.eventful = False
         ids, layout, dead = self.ids, state.EVENT_LAYOUT, []
@@ -222,18 +197,8 @@ class Game:
             kind, subject, object_, energy, x, y, direction, speed, _ = record
             event: Event
             if kind == state.SCANNED:  # nearly all events, hence the quick way
-                event = _scan(
-                    {
-                        "type": "ScannedBotEvent",
-                        "turn_number": self.turn_number,
-                        "scanned_by_bot_id": ids[subject],
-                        "scanned_bot_id": ids[object_],
-                        "energy": energy,
-                        "x": x,
-                        "y": y,
-                        "direction": direction,
-                        "speed": speed,
-                    }
+                event = self.makers[subject].scan(
+                    "ScannedBotEvent", self.turn_number, ids[subject], ids[object_], energy, x, y, direction, speed
                 )
                 heard[subject].append(event)
             elif kind == state.DIED:
@@ -245,8 +210,7 @@ class Game:
                 event = self._tank_event(record)
                 heard[subject].append(event)
             else:
-                bullets = bullets or self._read_bullets(bullet_count, [[] for _ in ids])
-                event = self._bullet_event(record, bullets, heard)
+                event = self._bullet_event(record, heard)
                 self.eventful |= kind in (state.FIRED, state.BULLET_HIT_TANK)
             events.append(event)
         if dead:
@@ -270,21 +234,21 @@ class Game:
             rammed=kind == state.RAMMED,
         )
 
-    def _bullet_event(self, record: tuple[Any, ...], bullets: list[BulletState], heard: list[list[Event]]) -> Event:
+    def _bullet_event(self, record: tuple[Any, ...], heard: list[list[Event]]) -> Event:
         kind, subject, object_, energy, x, y, _, _, energy_before = record
-        turn, bullet = self.turn_number, bullets[subject]
-        owner = self.ids.index(bullet.owner_id)
+        turn, (bullet, owner, _) = self.turn_number, self._read_bullet(subject)
         event: Event
         if kind == state.FIRED:
             self.scoreboard.shot(owner)
-            event = wire.BulletFiredEvent(turn_number=turn, bullet=_bullet({**vars(bullet), "x": x, "y": y}))
+            vars(bullet).update(x=x, y=y)
+            event = wire.BulletFiredEvent(turn_number=turn, bullet=bullet)
         elif kind == state.BULLET_HIT_WALL:
             event = wire.BulletHitWallEvent(turn_number=turn, bullet=bullet)
         elif kind == state.BULLET_HIT_BULLET:
-            other = bullets[object_]
+            other, its_owner, _ = self._read_bullet(object_)
             event = wire.BulletHitBulletEvent(turn_number=turn, bullet=bullet, hit_bullet=other)
             mirrored = wire.BulletHitBulletEvent(turn_number=turn, bullet=other, hit_bullet=bullet)
-            heard[self.ids.index(other.owner_id)].append(mirrored)
+            heard[its_owner].append(mirrored)
         else:
             damage = rules.bullet_damage(bullet.power)
             self.scoreboard.bullet_hit(owner, object_, damage, energy_before)

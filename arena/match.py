@@ -11,6 +11,7 @@ from .game import Game
 from .observer_view import ObserverView
 from .result import MatchResult, PlayerResult, player_results
 from .teams import Team, members_of, message_fault
+from .trusted import PLAIN, WIRE
 
 __all__ = ["MatchResult", "PlayerResult", "Team", "play_match"]
 
@@ -40,6 +41,7 @@ def play_match(
     ]
     if on_observer_message is None:
         game.lists_bullets = any(getattr(player, "reads_bullet_states", True) for player in tanks)
+        game.makers = [PLAIN if getattr(player, "takes_plain_ticks", False) else WIRE for player in tanks]
         _play(game, answers)
     else:
         _play_watched(game, answers, ObserverView(game, participants), on_observer_message)

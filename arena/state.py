@@ -36,7 +36,6 @@ FIELD, _ = _record(
     + _integers("max_inactivity_turns inactive_turns bullet_count last_bullet_id event_count"),
 )
 
-BOT_STATE_NAMES = tuple(BotState.model_fields)
 _CODES: dict[object, str] = {float: "d", int: "q", bool: "?"}
 TANK, TANK_LAYOUT = _record(
     [(name, _CODES[field.annotation]) for name, field in BotState.model_fields.items()],

@@ -1,9 +1,13 @@
 """Wire messages made from values that the engine vouches for."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from dataclasses import make_dataclass
+from typing import Any, NamedTuple, TypeVar
 
 from pydantic import BaseModel
+
+from ..royale.events import ScannedBotEvent
+from ..royale.messages import BotState, TickEventForBot
 
 Model = TypeVar("Model", bound=BaseModel)
 
@@ -29,3 +33,24 @@ def maker(model: type[Model]) -> Callable[[dict[str, Any]], Model]:
         return message
 
     return make
+
+
+def in_order(model: type[Model]) -> Callable[..., Model]:
+    """`maker`, for the value of every field in turn."""
+    make, names = maker(model), tuple(model.model_fields)
+    return lambda *values: make(dict(zip(names, values)))  # noqa: B905 - strict is slower
+
+
+class Makers(NamedTuple):
+    """Of what every turn brings a tank."""
+
+    tick: Callable[..., Any]
+    state: Callable[..., Any]
+    scan: Callable[..., Any]
+
+
+_MODELS = TickEventForBot, BotState, ScannedBotEvent
+WIRE = Makers(*map(in_order, _MODELS))
+PLAIN = Makers(*(make_dataclass(f"Plain{model.__name__}", list(model.model_fields), slots=True) for model in _MODELS))
+"""The same fields without pydantic, several times as quick to make and to read. A `World` takes either kind."""
+PlainTick, _, PlainScan = PLAIN

@@ -59,6 +59,10 @@ class Brain:
         return type(self) is not Brain
 
     @property
+    def takes_plain_ticks(self) -> bool:
+        return type(self) is Brain
+
+    @property
     def benched(self) -> Bench:
         """The guns and plug-ins that have failed in this game."""
         bench = Bench()

@@ -6,7 +6,7 @@ from pydantic import Field, field_validator
 
 from ..config.settings import Settings
 from ..royale.geometry import bearing, length, relative_angle
-from ..royale.jit import jit
+from ..royale.jit import bind, jit
 from ..royale.rules import MAX_RADAR_TURN, MAX_SPEED, limit
 from ..world.plugin import Plugin, built_in_or_plugin
 from ..world.records import Point
@@ -49,18 +49,21 @@ class Lock(Radar):
     locks_in_melee = True
     """For a gun that can aim only at a tank in the turn that it is scanned."""
 
+    def start(self) -> None:
+        self._sweep = bind(sweep_across)
+
     def turn(self, world: World, origin: Point) -> float:
         me, target = world.me, world.target
         if world.heard_from_team and (share := _our_share(world)):
             return limit(
-                sweep_across(me.radar_direction, *origin, share.x, share.y, world.turn - share.turn), MAX_RADAR_TURN
+                self._sweep(me.radar_direction, *origin, share.x, share.y, world.turn - share.turn), MAX_RADAR_TURN
             )
         if target is None or len(world.enemies) < me.enemy_count:
             return math.copysign(
                 MAX_RADAR_TURN, me.radar_sweep or relative_angle(bearing(*origin, *world.centre) - me.radar_direction)
             )
         unseen_turns = world.turn - target.turn
-        turn = sweep_across(me.radar_direction, *origin, target.x, target.y, unseen_turns)
+        turn = self._sweep(me.radar_direction, *origin, target.x, target.y, unseen_turns)
         if me.enemy_count <= 1:
             if unseen_turns > LOST_AFTER_TURNS:
                 return math.copysign(MAX_RADAR_TURN, me.radar_sweep)

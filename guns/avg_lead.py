@@ -6,7 +6,7 @@ from ..world.records import Rows
 from ..world.scene import Scene
 from .accel import accel_meeting
 from .circular import circular_meeting
-from .gun import Aims, Gun
+from .gun import Aims, Gun, KernelCall, compiled
 from .linear import linear_meeting
 
 
@@ -15,8 +15,9 @@ class AvgLead(Gun):
 
     name = "avg-lead"
 
-    def aim(self, scene: Scene, aims: Aims) -> None:
-        _aim(scene.state, aims.rows)
+    @compiled
+    def aim(self, scene: Scene, aims: Aims) -> KernelCall:
+        return _aim, scene.state, aims.rows
 
 
 @jit

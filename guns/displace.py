@@ -7,7 +7,7 @@ from ..royale.geometry import bearing, length
 from ..royale.jit import jit
 from ..world.records import Rows
 from ..world.scene import TRACK_LENGTH, Scene, past
-from .gun import Aims, Gun
+from .gun import Aims, Gun, KernelCall, compiled
 from .lead import angle_to, meet
 
 
@@ -21,8 +21,9 @@ class Displace(Gun):
     name = "displace"
     Settings = DisplaceSettings
 
-    def aim(self, scene: Scene, aims: Aims) -> None:
-        _aim(scene.state, scene.track, aims.rows, self.settings.ticks)
+    @compiled
+    def aim(self, scene: Scene, aims: Aims) -> KernelCall:
+        return _aim, scene.state, scene.track, aims.rows, self.settings.ticks
 
 
 @jit

@@ -9,10 +9,11 @@ from pydantic import Field, field_validator
 from ..config.names import unknown_name
 from ..config.settings import Settings
 from ..learn.factors import hit_middle
-from ..royale.jit import jit, jit_vectorised
+from ..learn.lanes import LANES, clear, larger, load, store
+from ..royale.jit import jit
 from ..world.records import Rows, Singles, reserve
 from ..world.scene import Scene
-from .gun import Aims, Game, Gun
+from .gun import Aims, Game, Gun, KernelCall, compiled
 from .histograms import BINS, add_visit, aim_at_peak
 from .situation import FEATURES, describe
 
@@ -70,24 +71,53 @@ class GuessFactor(Gun):
         """By place and power bin. The last column counts waves."""
         self._places = np.full(segments, UNVISITED)
         """Segments get places in the order of their first visits: most never do, and their memory is never touched."""
-        self._visited = 0
+        self._visited = np.zeros(1, np.int64)
+        self._features, self._curve = np.zeros(len(FEATURES), np.float32), np.zeros(BINS, np.float32)
         self._widening, self._doubt = settings.widening, settings.doubt
         self._in_flight = np.zeros((game.slots, len(settings.layers)), np.int64)
         """By slot and layer, the place that a wave was aimed from."""
 
-    def observe(self, scene: Scene) -> None:
-        self._visited = _locate(scene.state, scene.track, self._slices, self._places, self._visited, self._in_flight)
+    @compiled
+    def observe(self, scene: Scene) -> KernelCall:
+        return (
+            _locate,
+            scene.state,
+            scene.track,
+            self._features,
+            self._slices,
+            self._places,
+            self._visited,
+            self._in_flight,
+        )
 
-    def aim(self, scene: Scene, aims: Aims) -> None:
-        _aim(scene.state, self._in_flight, self._histograms, self._doubt, aims.rows, aims.distribution)
+    @compiled
+    def aim(self, scene: Scene, aims: Aims) -> KernelCall:
+        return (
+            _aim,
+            scene.state,
+            self._in_flight,
+            self._histograms,
+            self._curve,
+            self._doubt,
+            aims.rows,
+            aims.distribution,
+        )
 
-    def learn(self, scene: Scene, waves: Rows) -> None:
-        _learn(waves, self._in_flight, self._histograms, self._widening, self.retention)
+    @compiled
+    def learn(self, scene: Scene, waves: Rows) -> KernelCall:
+        return _learn, waves, self._in_flight, self._histograms, self._curve, self._widening, self.retention
 
 
 @jit
-def _locate(state: Rows, track: Rows, slices: Integers, places: Integers, visited: int, in_flight: Integers) -> int:
-    features = np.empty(slices.shape[1], np.float32)
+def _locate(
+    state: Rows,
+    track: Rows,
+    features: Singles,
+    slices: Integers,
+    places: Integers,
+    visited: Integers,
+    in_flight: Integers,
+) -> None:
     describe(state[0], track, features)
     first = 0
     for layer in range(len(slices)):
@@ -97,34 +127,37 @@ def _locate(state: Rows, track: Rows, slices: Integers, places: Integers, visite
             segment += size * max(0, min(int(features[feature] * count), count - 1))
             size *= count
         if places[first + segment] == UNVISITED:
-            places[first + segment] = visited
-            visited += 1
+            places[first + segment] = visited[0]
+            visited[0] += 1
         in_flight[state[0].slot, layer] = places[first + segment]
         first += size
-    return visited
 
 
-@jit_vectorised
-def _learn(waves: Rows, in_flight: Integers, histograms: Singles, widening: float, retention: float) -> None:
+@jit
+def _learn(
+    waves: Rows, in_flight: Integers, histograms: Singles, bump: Singles, widening: float, retention: float
+) -> None:
     for wave in waves:
         factor, half_width = hit_middle(wave)
-        bump = np.zeros(BINS + 1, np.float32)
+        clear(bump)
         add_visit(bump, factor, widening * half_width, 1.0)
-        bump[BINS] = 1
         for layer in range(in_flight.shape[1]):
             histogram = histograms[in_flight[wave.slot, layer], wave.bin]
-            for index in range(len(histogram)):
+            histogram[BINS] = histogram[BINS] * np.float32(retention) + 1
+            for first in range(0, BINS, LANES):
                 # Without the floor, a bin that is never visited again decays into denormals, which are very slow.
-                histogram[index] = max(histogram[index] * np.float32(retention), np.float32(1e-20)) + bump[index]
+                store(histogram, first, larger(load(histogram, first) * retention, 1e-20) + load(bump, first))
 
 
-@jit_vectorised
-def _aim(state: Rows, in_flight: Integers, histograms: Singles, doubt: float, aims: Rows, spread: Singles) -> None:
+@jit
+def _aim(
+    state: Rows, in_flight: Integers, histograms: Singles, blend: Singles, doubt: float, aims: Rows, spread: Singles
+) -> None:
     for row in range(len(aims)):
-        blend = np.zeros(BINS, np.float32)
+        clear(blend)
         for layer in range(in_flight.shape[1]):
             histogram = histograms[in_flight[state[0].slot, layer], aims[row].bin]
-            say = np.float32(1 / (in_flight.shape[1] * (histogram[BINS] + doubt)))
-            for index in range(len(blend)):
-                blend[index] += say * histogram[index]
+            say = 1 / (in_flight.shape[1] * (histogram[BINS] + doubt))
+            for first in range(0, BINS, LANES):
+                store(blend, first, load(blend, first) + say * load(histogram, first))
         aim_at_peak(state[0], blend, aims[row], spread[row])

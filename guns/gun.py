@@ -1,5 +1,7 @@
 """What a gun is: a small class that aims for a list of powers and learns from passed waves."""
 
+import functools
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
@@ -7,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..config import settings as config
+from ..royale.jit import bind
 from ..world.records import Floats, Rows, Singles, record_type
 from ..world.scene import Scene
 
@@ -94,3 +97,27 @@ class Gun:
     def shot_chances(self, offsets: Floats) -> Floats | None:
         """The chance that the real shot just aimed would hit at each offset from the line of sight, if known."""
         return None
+
+
+KernelCall = tuple[Any, ...]
+"""A kernel, and then its arguments."""
+_COMPILED: dict[Any, Callable[..., KernelCall]] = {}
+
+
+def compiled(hook: Callable[..., KernelCall]) -> Any:
+    """For a built-in gun's method that only calls a kernel, with the same arrays each time. It returns that call."""
+
+    @functools.wraps(hook)
+    def method(*arguments: Any, **named: Any) -> None:
+        kernel, *values = hook(*arguments, **named)
+        kernel(*values)
+
+    _COMPILED[method] = hook
+    return method
+
+
+def prepare(method: Any, *arguments: Any) -> Callable[[], object]:
+    """A gun's method with these arguments, to be called many times. A `compiled` one then runs no Python."""
+    if hook := _COMPILED.get(getattr(method, "__func__", None)):
+        return bind(*hook(method.__self__, *arguments))
+    return functools.partial(method, *arguments)

@@ -3,6 +3,7 @@
 import math
 
 from ..learn.factors import add_bump
+from ..learn.lanes import LANES, first_highest, load, spread, total
 from ..royale.geometry import escape_angle
 from ..royale.jit import jit
 from ..royale.rules import limit
@@ -24,16 +25,15 @@ def add_visit(histogram: Singles, factor: float, half_width: float, height: floa
 @jit
 def peak(histogram: Singles) -> tuple[float, float, float]:
     """The best guess factor, its bin's weight and the total weight. Head-on for an empty histogram."""
-    best, highest, total = 0, 0.0, 0.0
-    for index in range(BINS):
-        total += histogram[index]
-        if histogram[index] > highest:
-            best, highest = index, histogram[index]
+    best, sums = first_highest(histogram), spread(0)
+    for first in range(0, BINS, LANES):
+        sums += load(histogram, first)
+    highest = float(histogram[best])
     if highest == 0:
         return 0.0, 0.0, 0.0
     before, after = histogram[max(best - 1, 0)], histogram[min(best + 1, BINS - 1)]
     between_bins = (after - before) / (2 * max(2 * highest - before - after, 1e-30))
-    return (best + between_bins - CENTRE_BIN) / BINS_PER_FACTOR, highest, total
+    return (best + between_bins - CENTRE_BIN) / BINS_PER_FACTOR, highest, float(total(sums))
 
 
 @jit

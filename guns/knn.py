@@ -1,16 +1,19 @@
 """The nearest-neighbour gun."""
 
+from typing import NamedTuple
+
 import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field, NonNegativeFloat
 
 from ..config.settings import Settings
 from ..learn.factors import hit_middle
-from ..learn.neighbours import add_point, capacity_of, nearest, new_points
+from ..learn.lanes import clear
+from ..learn.neighbours import Search, add_point, capacity_of, nearest, new_points
 from ..royale.jit import jit
 from ..world.records import Rows, Singles, reserve
 from ..world.scene import Scene
-from .gun import Aims, Game, Gun
+from .gun import Aims, Game, Gun, KernelCall, compiled
 from .histograms import BINS, add_visit, aim_at_peak
 from .situation import FEATURES, describe
 
@@ -45,6 +48,16 @@ class KnnSettings(Settings):
     weights: KnnWeights = KnnWeights()
 
 
+class Memory(NamedTuple):
+    points: Singles
+    outcomes: Singles
+    """By point and power bin: the guess factor, and its half width times the distance; 0 until the wave passes."""
+    added: NDArray[np.int64]
+    situations: Singles
+    """By slot."""
+    point_of_slot: NDArray[np.int64]
+
+
 class Knn(Gun):
     """Fires at the densest guess factor among the nearest past situations. One search serves every power."""
 
@@ -54,71 +67,74 @@ class Knn(Gun):
 
     def __init__(self, settings: KnnSettings, game: Game) -> None:
         super().__init__(settings, game)
-        self._weights = np.array([getattr(settings.weights, feature) for feature in FEATURES], np.float32)
-        self._points = new_points(len(FEATURES), settings.memory)
-        self._outcomes = reserve((capacity_of(self._points), len(game.powers), 2), np.float32)
-        """By point and power bin: the guess factor, and its half width times the distance; 0 until the wave passes."""
-        self._added = 0
-        self._situations = np.zeros((game.slots, len(FEATURES)), np.float32)
-        self._point_of_slot = np.full(game.slots, UNSTORED)
+        points = new_points(len(FEATURES), settings.memory)
+        self._memory = Memory(
+            points,
+            reserve((capacity_of(points), len(game.powers), 2), np.float32),
+            np.zeros(1, np.int64),
+            np.zeros((game.slots, len(FEATURES)), np.float32),
+            np.full(game.slots, UNSTORED),
+        )
+        weights = np.array([getattr(settings.weights, feature) for feature in FEATURES], np.float32)
+        self._search = weights, np.zeros(settings.neighbours, np.int64), np.zeros(settings.neighbours, np.float32)
+        self._density = np.zeros(BINS, np.float32)
 
-    def observe(self, scene: Scene) -> None:
-        _observe(scene.state, scene.track, self._situations, self._point_of_slot)
+    @compiled
+    def observe(self, scene: Scene) -> KernelCall:
+        return _observe, self._memory, scene.state, scene.track
 
-    def aim(self, scene: Scene, aims: Aims) -> None:
-        memory = self._points, self._added, self._outcomes, self._weights
-        settings = self.settings.neighbours, self.settings.widening
-        _aim(scene.state, self._situations, *memory, settings, aims.rows, aims.distribution)
+    @compiled
+    def aim(self, scene: Scene, aims: Aims) -> KernelCall:
+        return (
+            _aim,
+            self._memory,
+            scene.state,
+            self._search,
+            self.settings.widening,
+            self._density,
+            aims.rows,
+            aims.distribution,
+        )
 
-    def learn(self, scene: Scene, waves: Rows) -> None:
-        self._added = _learn(waves, self._situations, self._point_of_slot, self._points, self._added, self._outcomes)
+    @compiled
+    def learn(self, scene: Scene, waves: Rows) -> KernelCall:
+        return _learn, self._memory, waves
 
 
 @jit
-def _observe(state: Rows, track: Rows, situations: Singles, point_of_slot: NDArray[np.int64]) -> None:
-    describe(state[0], track, situations[state[0].slot])
-    point_of_slot[state[0].slot] = UNSTORED
+def _observe(memory: Memory, state: Rows, track: Rows) -> None:
+    describe(state[0], track, memory.situations[state[0].slot])
+    memory.point_of_slot[state[0].slot] = UNSTORED
 
 
 @jit
-def _learn(
-    waves: Rows, situations: Singles, point_of_slot: NDArray[np.int64], points: Singles, added: int, outcomes: Singles
-) -> int:
+def _learn(memory: Memory, waves: Rows) -> None:
+    points, outcomes, added, situations, point_of_slot = memory
     for wave in waves:
         if point_of_slot[wave.slot] == UNSTORED:
-            point_of_slot[wave.slot] = add_point(points, added, situations[wave.slot])
-            added += 1
+            point_of_slot[wave.slot] = add_point(points, added[0], situations[wave.slot])
+            added[0] += 1
             for power_bin in range(outcomes.shape[1]):
                 outcomes[point_of_slot[wave.slot], power_bin, 1] = 0
         factor, half_width = hit_middle(wave)
         outcomes[point_of_slot[wave.slot], wave.bin, 0] = factor
         outcomes[point_of_slot[wave.slot], wave.bin, 1] = half_width * wave.distance
-    return added
 
 
 @jit
 def _aim(
-    state: Rows,
-    situations: Singles,
-    points: Singles,
-    added: int,
-    outcomes: Singles,
-    weights: Singles,
-    settings: tuple[int, float],
-    aims: Rows,
-    distributions: Singles,
+    memory: Memory, state: Rows, search: Search, widening: float, density: Singles, aims: Rows, spread: Singles
 ) -> None:
-    scene, (neighbours, widening) = state[0], settings
-    found, votes = np.empty(neighbours, np.int64), np.empty(neighbours, np.float32)
-    count = nearest(points, added, situations[scene.slot], weights, found, votes)
+    scene, (weights, found, votes) = state[0], search
+    count = nearest(memory.points, memory.added[0], memory.situations[scene.slot], weights, found, votes)
     _distances_to_votes(votes[:count])
     for row in range(len(aims)):
-        density, power_bin = np.zeros(BINS, np.float32), aims[row].bin
+        clear(density)
         for place in range(count):
-            factor, size = outcomes[found[place], power_bin, 0], outcomes[found[place], power_bin, 1]
-            if size > 0:
-                add_visit(density, factor, widening * size / scene.distance, votes[place])
-        aim_at_peak(scene, density, aims[row], distributions[row])
+            outcome = memory.outcomes[found[place], aims[row].bin]
+            if outcome[1] > 0:
+                add_visit(density, outcome[0], widening * outcome[1] / scene.distance, votes[place])
+        aim_at_peak(scene, density, aims[row], spread[row])
 
 
 @jit

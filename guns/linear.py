@@ -3,7 +3,7 @@
 from ..royale.jit import jit
 from ..world.records import Row, Rows
 from ..world.scene import Scene
-from .gun import Aims, Gun
+from .gun import Aims, Gun, KernelCall, compiled
 from .lead import Meeting, angle_to, meet
 
 
@@ -12,8 +12,9 @@ class Linear(Gun):
 
     name = "linear"
 
-    def aim(self, scene: Scene, aims: Aims) -> None:
-        _aim(scene.state, aims.rows)
+    @compiled
+    def aim(self, scene: Scene, aims: Aims) -> KernelCall:
+        return _aim, scene.state, aims.rows
 
 
 @jit

@@ -1,18 +1,20 @@
 """The pattern matcher."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field
 
 from ..config.settings import Settings
-from ..learn.neighbours import add_point, capacity_of, nearest, new_points
+from ..learn.lanes import clear
+from ..learn.neighbours import Search, add_point, capacity_of, nearest, new_points
 from ..royale.jit import jit
 from ..royale.rules import MAX_SPEED, TANK_RADIUS, inside_walls
 from ..world.records import Row, Rows, Singles, reserve
 from ..world.scene import LONGEST_BRIDGED_GAP, Scene, past
-from .gun import Aims, Game, Gun
+from .gun import Aims, Game, Gun, KernelCall, compiled
 from .lead import Meeting, angle_to, head_start
 from .linear import linear_meeting
 
@@ -40,6 +42,14 @@ class PatternSettings(Settings):
     )
 
 
+class Memory(NamedTuple):
+    history: Rows
+    points: Singles
+    added: NDArray[np.int64]
+    step_of_point: NDArray[np.int64]
+    features: Singles
+
+
 class Pattern(Gun):
     """Replays what followed the best match of the target's recent movement; leads as `linear` until there is one."""
 
@@ -49,23 +59,26 @@ class Pattern(Gun):
     def __init__(self, settings: PatternSettings, game: Game) -> None:
         super().__init__(settings, game)
         window_weights = settings.fading ** np.arange(WINDOWS)
-        self._weights = np.outer(window_weights / window_weights.sum(), [1, settings.turn_weight]).astype("f4").ravel()
-        self._points = new_points(2 * WINDOWS, settings.memory)
-        self._step_of_point = np.zeros(capacity_of(self._points), np.int64)
-        self._history = reserve((2 * capacity_of(self._points),), MOMENT)  # not every step becomes a point
-        self._added = 0
+        weights = np.outer(window_weights / window_weights.sum(), [1, settings.turn_weight]).astype("f4").ravel()
+        self._search = weights, np.zeros(settings.candidates, np.int64), np.zeros(settings.candidates, np.float32)
+        points = new_points(2 * WINDOWS, settings.memory)
+        history = reserve((2 * capacity_of(points),), MOMENT)  # not every step becomes a point
+        steps = np.zeros(capacity_of(points), np.int64)
+        self._memory = Memory(history, points, np.zeros(1, np.int64), steps, np.zeros(2 * WINDOWS, np.float32))
 
-    def observe(self, scene: Scene) -> None:
-        self._added = _observe(scene.state, scene.track, self._history, self._points, self._added, self._step_of_point)
+    @compiled
+    def observe(self, scene: Scene) -> KernelCall:
+        return _observe, self._memory, scene.state, scene.track
 
-    def aim(self, scene: Scene, aims: Aims) -> None:
-        memory = self._history, self._points, self._added, self._step_of_point
-        _aim(scene.state, scene.track, *memory, self._weights, self.settings.candidates, aims.rows)
+    @compiled
+    def aim(self, scene: Scene, aims: Aims) -> KernelCall:
+        return _aim, self._memory, scene.state, scene.track, self._search, aims.rows
 
 
 @jit
 def _recent_movement(scene: Row, track: Rows, moment: Row, features: Singles) -> None:
     start = 0
+    clear(features)
     for window in range(WINDOWS):
         end = 1 << window
         for ticks_before in range(start, end):
@@ -76,10 +89,8 @@ def _recent_movement(scene: Row, track: Rows, moment: Row, features: Singles) ->
 
 
 @jit
-def _observe(
-    state: Rows, track: Rows, history: Rows, points: Singles, added: int, step_of_point: NDArray[np.int64]
-) -> int:
-    scene = state[0]
+def _observe(memory: Memory, state: Rows, track: Rows) -> None:
+    scene, (history, points, added, step_of_point, features) = state[0], memory
     unrecorded = 1  # more after a missed scan
     while unrecorded < min(scene.run, LONGEST_BRIDGED_GAP + 1):
         if history[(scene.step - unrecorded) % len(history)].step == scene.step - unrecorded:
@@ -93,11 +104,9 @@ def _observe(
         moment.forward = math.copysign(1.0, step.speed if step.speed != 0 else last_forward)
         if moment.run > SHORTEST_FUTURE:
             ripe = history[(moment.step - SHORTEST_FUTURE) % len(history)]
-            features = np.zeros(2 * WINDOWS, np.float32)
             _recent_movement(scene, track, ripe, features)
-            step_of_point[add_point(points, added, features)] = ripe.step
-            added += 1
-    return added
+            step_of_point[add_point(points, added[0], features)] = ripe.step
+            added[0] += 1
 
 
 @jit
@@ -133,22 +142,10 @@ def _replay(scene: Row, history: Rows, match: int, bullet_speed: float) -> tuple
 
 
 @jit
-def _aim(
-    state: Rows,
-    track: Rows,
-    history: Rows,
-    points: Singles,
-    added: int,
-    step_of_point: NDArray[np.int64],
-    weights: Singles,
-    candidates: int,
-    aims: Rows,
-) -> None:
-    scene = state[0]
-    found, costs = np.empty(candidates, np.int64), np.empty(candidates, np.float32)
-    recent = np.zeros(2 * WINDOWS, np.float32)
+def _aim(memory: Memory, state: Rows, track: Rows, search: Search, aims: Rows) -> None:
+    scene, (history, points, added, step_of_point, recent), (weights, found, costs) = state[0], memory, search
     _recent_movement(scene, track, history[scene.step % len(history)], recent)
-    count = nearest(points, added, recent, weights, found, costs)
+    count = nearest(points, added[0], recent, weights, found, costs)
     for place in range(1, count):
         for later in range(place, 0, -1):
             if costs[later] < costs[later - 1]:

@@ -1,23 +1,22 @@
 """The rack: guns that fire virtual bullets at one target, and the tally of their hits."""
 
 import math
-from collections.abc import Callable, Sequence
-from typing import Any
+from collections.abc import Callable
 
 import numpy as np
 
 from ..config.plugins import is_plugin
-from ..royale.jit import jit
+from ..royale.jit import bind, jit
 from ..royale.messages import GameSetup
 from ..royale.rules import bullet_speed
 from ..royale.seeds import generator
 from ..world.plugin import Bench
 from ..world.records import Floats, Row, Rows
 from ..world.scene import Scene
-from ..world.wave_manager import WaveManager
+from ..world.wave_manager import WaveManager, slot_count
 from ..world.waves import hits
 from .catalog import gun_class
-from .gun import AIM, DISTRIBUTION_BINS, Aims, Game, Gun
+from .gun import AIM, DISTRIBUTION_BINS, Aims, Game, Gun, prepare
 from .settings import GunnerySettings
 
 UNSET = -1e300
@@ -41,9 +40,11 @@ class Rack:
     waves: WaveManager
     scene: Scene
 
-    def __init__(self, settings: GunnerySettings, setup: GameSetup, seed: int, distributions: bool = False) -> None:
-        self.attach(WaveManager(setup, settings.rack.powers))
-        self.powers, slots = self.waves.powers, self.waves.slots
+    def __init__(
+        self, settings: GunnerySettings, setup: GameSetup, seed: int, distributions: bool = False, spare: bool = False
+    ) -> None:
+        """A `spare` rack has no waves until it is given some by `attach`."""
+        self.powers, slots = np.array(settings.rack.powers, float), slot_count(setup)
         bins, classes = len(self.powers), [gun_class(spec) for spec in settings.rack.guns]
         self.names = [cls.name for cls in classes]
         self.tally = np.zeros((len(classes), bins), TALLY)
@@ -64,17 +65,28 @@ class Rack:
         )
         self.guns: dict[int, Gun] = {}
         """The guns that are not benched, by their place in `names`."""
+        self._calls: dict[tuple[str, int], list[tuple[int, Callable[[], object]]]] = {}
         for index, cls in enumerate(classes):
-            game = Game(self.scene.width, self.scene.height, settings.rack.powers, slots, generator(seed, cls.name))
+            game = Game(
+                float(setup.arena_width),
+                float(setup.arena_height),
+                settings.rack.powers,
+                slots,
+                generator(seed, cls.name),
+            )
             try:
                 self.guns[index] = cls(settings.of_gun(cls), game)
             except Exception as error:
                 self._bench(index, error)
-        self._find_hooks()
+        if not spare:
+            self.attach(WaveManager(setup, settings.rack.powers))
 
     def attach(self, waves: WaveManager) -> None:
-        """Before the first tick: use these waves in place of its own."""
-        self.waves, self.scene = waves, waves.scene
+        self.waves, self.scene, self._calls = waves, waves.scene, {}
+        kept = self.aims_at_launch, self._active
+        self._count = bind(_count, self.tally, waves.passing[0], *kept, self._rolling_window)
+        self._ask = bind(_ask, self.aims, self.powers, self._virtual)
+        self._keep_aims = bind(_keep_aims, self.aims, *kept, self.scene.state)
 
     @property
     def passed(self) -> Rows:
@@ -86,12 +98,12 @@ class Rack:
         return int(self.waves.flight["trace_misses"][0])
 
     def learn(self) -> None:
-        if len(passed := self.waves.passed):
+        if count := len(self.waves.passed):
             if self._virtual:
-                _count(self.tally, passed, self.aims_at_launch, self._active, self._rolling_window)
-            self._call(self._learners, self.scene, passed)
-        if len(passed := self.waves.passed_shots):
-            self._call(self._shot_learners, self.scene, passed)
+                self._count(count)
+            self._run(("learn", count))
+        if count := len(self.waves.passed_shots):
+            self._run(("learn_shots", count))
 
     def choose_gun(self, power: float) -> int:
         """The gun that fires, or -1 if all are benched. The selector stands in for a benched `only` gun."""
@@ -102,21 +114,12 @@ class Rack:
 
     def aim(self, shot_gun: int = -1, shot_power: float = 0.0) -> None:
         """Aim this tick's virtual bullets. Gun `shot_gun` also aims a real shot."""
-        scene, virtual = self.scene, self._virtual
-        self._call(self._observers, scene)
-        if shot_gun < 0 and not virtual:
-            return
-        _ask(self.aims, self.powers, virtual, shot_gun, shot_power)
-        for index, aim in self._aimers:
-            try:
-                if index == shot_gun:
-                    aim(scene, (self._for_both if virtual else self._for_shot)[index])
-                elif virtual:
-                    aim(scene, self._for_bins[index])
-            except Exception as error:
-                self._bench(index, error)
-        while (index := _keep_aims(self.aims, self.aims_at_launch, scene.state, self._active)) >= 0:
-            self._bench(index, _fault_in(self.aims[index]))
+        self._run(("observe", 0))
+        if self._virtual or shot_gun >= 0:
+            self._ask(shot_gun, shot_power)
+            self._run(("aim", shot_gun))
+            while (index := self._keep_aims()) >= 0:
+                self._bench(index, _fault_in(self.aims[index]))
 
     def shot_chances(self, gun: int, offsets: Floats) -> Floats | None:
         """`Gun.shot_chances`, for the gun that has just aimed a real shot."""
@@ -143,29 +146,34 @@ class Rack:
                     break
             gun.game.rng.bit_generator.state = random_state
 
-    def _call(self, hooks: Sequence[tuple[int, Callable[..., None]]], *arguments: Any) -> None:
-        for index, hook in hooks:
+    def _run(self, job: tuple[str, int]) -> None:
+        """A job is a method of the guns, with the number of waves to learn from or the gun that aims a real shot."""
+        if (calls := self._calls.get(job)) is None:
+            calls = self._calls[job] = self._prepare(*job)
+        for index, call in calls:
             try:
-                hook(*arguments)
+                call()
             except Exception as error:
                 self._bench(index, error)
+
+    def _prepare(self, hook: str, number: int) -> list[tuple[int, Callable[[], object]]]:
+        calls, waves = [], {"learn": [self.waves.passed], "learn_shots": [self.waves.passed_shots]}.get(hook, [])
+        for index, gun in list(self.guns.items()):
+            try:
+                if hook == "aim" and (self._virtual or index == number):
+                    aims = self._for_bins if index != number else self._for_both if self._virtual else self._for_shot
+                    calls.append((index, prepare(gun.aim, self.scene, aims[index])))
+                elif hook != "aim" and getattr(type(gun), hook) is not getattr(Gun, hook):
+                    calls.append((index, prepare(getattr(gun, hook), self.scene, *waves)))
+            except Exception as error:
+                self._bench(index, error)
+        return calls
 
     def _bench(self, index: int, fault: Exception | str, when: str = "") -> None:
         self.benched.add("gun", self.names[index], fault, when)
         self._active[index] = False
         self.guns.pop(index, None)
-        self._find_hooks()
-
-    def _find_hooks(self) -> None:
-        self._observers, self._learners, self._shot_learners = (
-            [
-                (index, getattr(gun, hook))
-                for index, gun in self.guns.items()
-                if getattr(type(gun), hook) is not getattr(Gun, hook)
-            ]
-            for hook in ("observe", "learn", "learn_shots")
-        )
-        self._aimers = [(index, gun.aim) for index, gun in self.guns.items()]
+        self._calls = {}
 
 
 def _fault_in(aims: Rows) -> str:
@@ -194,7 +202,7 @@ def _blank(aim: Row, power: float, power_bin: int) -> None:
 
 
 @jit
-def _keep_aims(aims: Rows, at_launch: Rows, state: Rows, active: np.ndarray) -> int:
+def _keep_aims(aims: Rows, at_launch: Rows, active: np.ndarray, state: Rows) -> int:
     """File this tick's aims under its slot. Returns the first active gun with a `_fault_in` them, or -1."""
     for gun in range(len(aims)):
         for column in range(aims.shape[1]):
@@ -207,8 +215,8 @@ def _keep_aims(aims: Rows, at_launch: Rows, state: Rows, active: np.ndarray) -> 
 
 
 @jit
-def _count(tally: Rows, passed: Rows, aims_at_launch: Rows, active: np.ndarray, window: float) -> None:
-    for wave in passed:
+def _count(tally: Rows, passing: Rows, aims_at_launch: Rows, active: np.ndarray, window: float, count: int) -> None:
+    for wave in passing[:count]:
         for gun in range(len(tally)):
             if active[gun]:
                 _count_one(tally[gun, wave.bin], wave, aims_at_launch[wave.slot, gun, wave.bin].angle, window)

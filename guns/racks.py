@@ -17,7 +17,7 @@ class Racks(dict[int, Rack]):
 
     def __init__(self, settings: GunnerySettings, world: World, seed: int, distributions: bool = False) -> None:
         self._world = world
-        self._new_rack = lambda: Rack(settings, world.setup, seed, distributions)
+        self._new_rack = lambda: Rack(settings, world.setup, seed, distributions, spare=True)
         most_enemies = (world.setup.max_number_of_participants or math.inf) - 1
         self._spares = [
             self._new_rack() for _ in range(int(min(most_enemies, READY_RACKS if settings.rack.virtual else 1)))

@@ -4,6 +4,7 @@ import math
 
 from ..learn.features import (
     advancing_speed,
+    as_record,
     drift,
     feature_names,
     feature_type,
@@ -41,7 +42,7 @@ LONGEST_STEADY_TICKS = 60
 @jit
 def describe(scene: Row, track: Rows, features: Singles) -> None:
     """Fill in a `SITUATION`. Sideways is measured along the target's orbit, so mirror images look alike."""
-    out = features.view(SITUATION)[0]
+    out = as_record(features, SITUATION)
     x, y, flight_ticks = scene.target_x, scene.target_y, scene.distance / USUAL_BULLET_SPEED + 1
     (ahead_x, ahead_y), reach = orbit_axis(scene), MAX_SPEED * flight_ticks
     lead = relative_angle(angle_to(scene, accel_meeting(scene, USUAL_BULLET_SPEED)) - scene.bearing)

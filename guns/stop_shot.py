@@ -6,7 +6,7 @@ from ..royale.jit import jit
 from ..royale.rules import BRAKING
 from ..world.records import Rows
 from ..world.scene import Scene
-from .gun import Aims, Gun
+from .gun import Aims, Gun, KernelCall, compiled
 from .lead import angle_to, meet
 
 
@@ -15,8 +15,9 @@ class StopShot(Gun):
 
     name = "stop-shot"
 
-    def aim(self, scene: Scene, aims: Aims) -> None:
-        _aim(scene.state, aims.rows)
+    @compiled
+    def aim(self, scene: Scene, aims: Aims) -> KernelCall:
+        return _aim, scene.state, aims.rows
 
 
 @jit

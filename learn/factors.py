@@ -4,11 +4,10 @@ A guess factor is an offset from the line of sight as a share of the escape angl
 was going. Bins divide the factors from -span to span evenly.
 """
 
-import math
-
 from ..royale.geometry import escape_angle
 from ..royale.jit import jit, jit_vectorised
 from ..world.records import Row, Singles
+from .lanes import LANES, counting_from, larger, load, store
 
 
 @jit
@@ -40,6 +39,7 @@ def bin_place(factor: float, bins: int, span: float) -> float:
 def add_bump(curve: Singles, bins: int, span: float, factor: float, radius: float, height: float, power: int) -> None:
     """Add a parabola, or with `power` 2 its square, which unlike a box has one highest bin. `radius` is in factors."""
     centre, reach = bin_place(factor, bins, span) - 0.5, max(radius * bins / (2 * span), 1.5)
-    for index in range(max(math.ceil(centre - reach), 0), min(math.floor(centre + reach) + 1, bins)):
-        parabola = 1 - ((index - centre) / reach) ** 2
-        curve[index] += height * (parabola if power == 1 else parabola * parabola)
+    for first in range(max(int(centre - reach), 0) // LANES * LANES, min(int(centre + reach + 1), bins), LANES):
+        apart = counting_from(first - centre) * (1 / reach)
+        parabola = larger(1 - apart * apart, 0)
+        store(curve[:bins], first, load(curve, first) + height * (parabola if power == 1 else parabola * parabola))

@@ -1,6 +1,10 @@
 """Features: numbers that tell one situation from another, each under a name. These are the ones that several use."""
 
+from typing import Any
+
 import numpy as np
+from numba import types
+from numba.extending import intrinsic
 
 from ..royale.jit import jit
 from ..royale.rules import MAX_SPEED
@@ -20,6 +24,18 @@ def feature_names(features: np.dtype) -> tuple[str, ...]:
         for name in features.names or ()
         for place in range(features[name].itemsize // 4)
     )
+
+
+def _as_record(_: Any, row: Any, features: Any) -> Any:
+    def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        data = context.make_array(row)(context, builder, values[0]).data
+        return builder.bitcast(data, context.get_value_type(features.dtype))
+
+    return (features.dtype(row, features), lower) if (row.dtype, row.layout) == (types.float32, "C") else None
+
+
+as_record: Any = intrinsic(_as_record)
+"""For kernels, `as_record(row, features)` is `row.view(features)[0]`, which takes long to compile."""
 
 
 @jit

@@ -9,6 +9,8 @@ from ..world.records import Singles, reserve
 BLOCK = 256
 """Points are kept in blocks, feature by feature, so that a search reads memory in order and in whole vectors."""
 THRESHOLD_HALVINGS = 10
+Search = tuple[Singles, NDArray[np.int64], Singles]
+"""The last three arguments of `nearest`."""
 
 
 def new_points(features: int, capacity: int) -> Singles:

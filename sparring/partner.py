@@ -4,6 +4,7 @@ from typing import Any, ClassVar
 
 from ..bot.brain import free_intent
 from ..bot.radar import Lock
+from ..guns.gun import AIM
 from ..guns.racks import Racks
 from ..guns.settings import GunnerySettings
 from ..royale.geometry import relative_angle
@@ -13,6 +14,7 @@ from ..royale.seeds import generator
 from ..world.world import World
 
 ENERGY_RESERVE = 0.1
+ANGLE = (AIM.names or ()).index("angle")
 
 FROZEN_GUNS: dict[str, dict[str, Any]] = {
     "head-on": {},
@@ -44,6 +46,10 @@ class Partner:
 
     def __init__(self, seed: int) -> None:
         self._seed = seed
+
+    @property
+    def takes_plain_ticks(self) -> bool:
+        return type(self).answer is Partner.answer
 
     def start_game(self, start: GameStartedEventForBot) -> None:
         setup = start.game_setup
@@ -86,7 +92,7 @@ class Partner:
             racks.aim()
             return 0.0
         racks.aim(target, 0, self.power)
-        turn = relative_angle(float(racks[target.id].aims["angle"][0, -1]) - world.me.gun_direction)
+        turn = relative_angle(racks[target.id].aims.item(0, -1)[ANGLE] - world.me.gun_direction)
         if abs(turn) <= MAX_GUN_TURN:
             self._on_target_turn = world.turn + 1
         return turn

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from ..royale.events import BulletState
 from ..royale.geometry import bearing, length
-from ..royale.jit import jit
+from ..royale.jit import bind, jit
 from ..royale.messages import GameSetup
 from ..royale.rules import MAX_SPEED, MIN_POWER, bullet_speed, next_position, project
 from .records import Floats, Point, Row, Rows
@@ -58,7 +58,7 @@ class EnemyWaves(WaveManager):
         """The slot of its virtual wave, or -1."""
 
         self._expected_turn = 0
-        self._arrays = self.arrays, self.accounts, self.scene.at_launch, self.powers
+        self._follow = bind(_follow, (self.arrays, self.accounts, self.scene.at_launch, self.powers))
 
     def start_round(self) -> None:
         self.accounts["turn"], self.in_flight, self.expected, self.fired_this_round = 0, [], -1, 0
@@ -85,8 +85,8 @@ class EnemyWaves(WaveManager):
 
         `when` is the round, the turn, and how many turns old the news of the enemy's energy is.
         """
-        self.shot_power, slot, visits, shots, self.launched, turns_to_shot = _follow(
-            self._arrays, when, me, enemy, seen, changes, melee
+        self.shot_power, slot, visits, shots, self.launched, turns_to_shot = self._follow(
+            when, me, enemy, seen, changes, melee
         )
         self.passed, self.passed_shots = self._passed(visits, shots)
         self.changed, self.new_shot = bool(self.revealed), -1
@@ -133,7 +133,7 @@ def _follow(
         scene.shot_power, scene.since_shot, powers[0] = shot.power, -1, shot.power
         if not melee:
             slot = add_bullet(flights[0], waves, turn, account.shots, shot.power, 0.0)
-    visits, shots = move_waves(arrays, when[0], turn, (x, y, energy, account.gun_heat, account.cooling_rate), me)
+    visits, shots = move_waves(arrays, account.cooling_rate, when[0], turn, (x, y, energy, account.gun_heat), me)
     if shot.power and melee:
         fired = (shot.earliest + turn) // 2 - when[2]
         share = max(fired - 1 - before_turn, 0) / (turn - before_turn)  # a bullet leaves before its tank moves
@@ -144,7 +144,7 @@ def _follow(
             waves[slot, -1].doubt, waves[slot, -1].certainty = (turn - shot.earliest + when[2]) / 2, shot.certainty
     if seen or melee:
         x, y = next_position(x, y, direction, speed, speed, scene.width, scene.height)
-        launch_from(flights, waves, state, at_launch, powers, x, y)
+        launch_from(arrays, at_launch, powers, x, y)
         launched = scene.slot
         waves[launched, -1].power, waves[launched, -1].bullet_speed = powers[0], bullet_speed(powers[0])
     return shot.power, slot, visits, shots, launched, scene.turns_to_shot

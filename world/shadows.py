@@ -9,7 +9,7 @@ from ..royale.events import BulletState
 from ..royale.geometry import bearing, length, relative_angle
 from ..royale.jit import jit
 from ..royale.rules import bullet_speed
-from .records import Row, Rows
+from .records import Floats, Row, Rows
 from .waves import wave_radius
 
 
@@ -88,3 +88,13 @@ def shadow(bullet: Bullet, wave: Row) -> tuple[float, float]:
             other = bearing(0.0, 0.0, x + leaves * bullet.step_x, y + leaves * bullet.step_y) - wave.bearing
             return min(relative_angle(one), relative_angle(other)), max(relative_angle(one), relative_angle(other))
     return np.inf, -np.inf
+
+
+@jit
+def all_shadows(bullets: Rows, wave: Row) -> Floats:
+    """A row for each `shadow` that is not empty."""
+    offsets, count = np.empty((len(bullets), 2)), 0
+    for bullet in bullets:
+        offsets[count, 0], offsets[count, 1] = shadow(bullet, wave)
+        count += offsets[count, 0] < offsets[count, 1]
+    return offsets[:count]

@@ -2,10 +2,12 @@
 
 import math
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
 from ..arena.setup import MAX_TANKS
+from ..arena.trusted import PlainScan, PlainTick
 from ..royale.events import (
     BotDeathEvent,
     BotHitBotEvent,
@@ -17,6 +19,7 @@ from ..royale.events import (
     ScannedBotEvent,
     TeamMessageEvent,
 )
+from ..royale.jit import bind, jit
 from ..royale.messages import BotState, GameStartedEventForBot, TickEventForBot
 from ..royale.rules import (
     COLLISION_DAMAGE,
@@ -28,7 +31,7 @@ from ..royale.rules import (
 )
 from .records import Point, Row, Rows, plain
 from .reports import Report, read_report
-from .shadows import OurBullets, shadow
+from .shadows import OurBullets, all_shadows
 from .tanks import CROWD, ENEMY, MATE, US, Enemy, Tank, Teammate
 
 KEEP_TARGET_DISCOUNT = 0.8
@@ -74,6 +77,7 @@ class World:
         self.heard_from_team = False
         self._crowd: Rows | None = None
         self._powers = powers
+        self._next_position = bind(_next_position, self.arena)
         self._events: list[Event] = []
         self._dead: set[int] = set()
         self._idle_turns = 0
@@ -85,18 +89,21 @@ class World:
 
     def locate_tanks(self, tick: TickEventForBot) -> None:
         """The first step of `observe`, which is all that a simple bot needs in most turns."""
-        fields, enemies = tick.__dict__, self.enemies
-        self.me = plain(fields["bot_state"])
-        self.new_round = fields["round_number"] != self.round
-        self.round, self.turn = fields["round_number"], fields["turn_number"]
+        enemies = self.enemies
+        self.me = tick.bot_state if type(tick) is PlainTick else plain(tick.bot_state)
+        self.new_round = tick.round_number != self.round
+        self.round, self.turn = tick.round_number, tick.turn_number
         if self.new_round:
             self._start_round()
         self.scanned, self.fired, self.bullets_changed, self._crowd = [], None, False, None
         if self._events:
             self._events, self.hits, self.ended_bullets = [], [], []
-        for event in fields["events"]:
-            if type(event) is ScannedBotEvent:
-                self._note_scan(plain(event))
+        for event in tick.events:
+            if type(event) is PlainScan or type(event) is ScannedBotEvent:
+                scan: Any = event
+                tank = self._seen(scan.scanned_bot_id, 0)
+                tank.x, tank.y, tank.direction, tank.speed = scan.x, scan.y, scan.direction, scan.speed
+                tank.energy, tank.turn = scan.energy, scan.turn_number
             else:
                 self._events.append(event)
         if self.teammate_ids:
@@ -123,7 +130,7 @@ class World:
         me = self.me
         if me.energy < DISABLED_BELOW_ENERGY:
             return me.x, me.y
-        return next_position(me.x, me.y, me.direction, me.speed, target_speed, *self.arena)
+        return self._next_position(me.x, me.y, me.direction, me.speed, target_speed)
 
     def launch_waves(self, origin: Point) -> None:
         """From our `next_position`, at every enemy scanned in this turn."""
@@ -132,7 +139,7 @@ class World:
 
     def shadows(self, wave: Row) -> list[Point]:
         """The offsets from an enemy wave's bearing, low and high, at which its bullet would meet one of ours."""
-        return [(low, high) for low, high in (shadow(bullet, wave) for bullet in self.bullets.rows) if low < high]
+        return [(low, high) for low, high in all_shadows(self.bullets.rows, wave).tolist()]
 
     @property
     def two_sides(self) -> bool:
@@ -157,11 +164,6 @@ class World:
         for enemy in self.known.values():
             enemy.incoming.start_round()
             enemy.turn, enemy.unseen_changes = 0, []
-
-    def _note_scan(self, scan: ScannedBotEvent) -> None:
-        tank = self._seen(scan.scanned_bot_id, 0)
-        tank.x, tank.y, tank.direction, tank.speed = scan.x, scan.y, scan.direction, scan.speed
-        tank.energy, tank.turn = scan.energy, scan.turn_number
 
     def _seen(self, id_: int, lag: int) -> Tank:
         if id_ in self.teammate_ids:
@@ -192,7 +194,7 @@ class World:
             dead = id_ in self._dead or (known is None and len(self.known) >= MAX_TANKS)
             if id_ != self.my_id and not dead and (newer or (known and known.turn < self.turn and id_ == report.me.id)):
                 tank = self._seen(id_, lag=1)
-                tank.x, tank.y = next_position(x, y, direction, speed, speed, *self.arena)
+                tank.x, tank.y = self._next_position(x, y, direction, speed, speed)
                 tank.direction, tank.speed, tank.energy, tank.turn = direction, speed, energy, self.turn
         if mate := self.teammates.get(report.me.id):
             mate.report = report
@@ -267,3 +269,8 @@ class World:
             elif type(event) is BotHitBotEvent and event.victim_id == enemy.id:
                 collisions -= COLLISION_DAMAGE
         return collisions, hits
+
+
+@jit
+def _next_position(arena: Point, x: float, y: float, direction: float, speed: float, target_speed: float) -> Point:
+    return next_position(x, y, direction, speed, target_speed, arena[0], arena[1])

@@ -2,10 +2,9 @@
 
 import math
 
-import numpy as np
-
 from ...learn.factors import bin_place
-from ...royale.jit import jit, jit_vectorised
+from ...learn.lanes import LANES, Lanes, counting_from, exp, larger, load, smaller, store
+from ...royale.jit import jit
 from ...royale.rules import TANK_RADIUS
 from ...world.records import Singles
 
@@ -22,21 +21,21 @@ def half_width(distance: float, escape: float) -> float:
     return math.degrees(SWEPT_RADIUS / max(distance, SWEPT_RADIUS)) / escape
 
 
-@jit_vectorised
+@jit
 def cover(chances: Singles, low: float, high: float, weight: float) -> None:
     """Add `weight` to the bins from factor `low` to `high`, and its share to the two that are partly covered."""
-    start, end = np.float32(bin_place(low, BINS, 1.0)), np.float32(bin_place(high, BINS, 1.0))
-    for index in range(int(max(float(start), 0.0)), int(min(float(end) + 1, BINS))):
-        edge = np.float32(np.int32(index))
-        chances[index] += np.float32(weight) * max(min(end, edge + np.float32(1)) - max(start, edge), np.float32(0))
-
-
-@jit_vectorised
-def scale(chances: Singles, factor: float) -> None:
-    for index in range(len(chances)):
-        chances[index] *= np.float32(factor)
+    start, end = bin_place(low, BINS, 1.0), bin_place(high, BINS, 1.0)
+    for first in range(0, BINS, LANES):
+        edges = counting_from(first)
+        store(chances, first, load(chances, first) + weight * larger(smaller(edges + 1, end) - larger(edges, start), 0))
 
 
 @jit
-def chance_of(logit: float) -> float:
-    return 1 / (1 + math.exp(-logit))
+def scale(chances: Singles, factor: float) -> None:
+    for first in range(0, len(chances), LANES):
+        store(chances, first, load(chances, first) * factor)
+
+
+@jit
+def chance_of(logits: Lanes) -> Lanes:
+    return 1 / (1 + exp(0 - logits))

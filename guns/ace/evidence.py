@@ -4,14 +4,16 @@ A surfer keeps away from the second and a flattener from the first. A view is a 
 danger, with its own measure of likeness, forgetting and blur.
 """
 
-import math
+from typing import NamedTuple
 
 import numpy as np
 
 from ...learn.dense import dense
 from ...learn.factors import hit_factors
+from ...learn.lanes import LANES, clear, counting_from, larger, load, log, smaller, spread, store, total
+from ...learn.models import Model
 from ...royale.geometry import escape_angle
-from ...royale.jit import jit, jit_vectorised
+from ...royale.jit import jit
 from ...world.records import Row, Rows, Singles
 from ...world.waves import FLYING
 from .bins import BINS, cover, half_width, scale
@@ -25,26 +27,30 @@ REMEMBERED = (128, 64)
 RING = max(REMEMBERED)
 
 
-class Evidence:
-    def __init__(self, encoder: Singles, fading: Singles, blur: Singles) -> None:
-        """`fading` is each view's weight by age in entries, and `blur` a layer for each."""
-        self._encoder, self._blur = encoder, blur
-        self._fading = np.ascontiguousarray(np.tile(fading[:, ::-1], 2))  # so that any turn of the ring is one slice
-        self._keys = np.zeros((VIEWS, VIEW_KEY, RING), np.float32)
-        self._marks = np.zeros((2, RING + 1, BINS), np.float32)
-        self._added = np.zeros(2, np.int64)
-        self._work = np.zeros((3, RING), np.float32)
-        self._votes = np.zeros((VIEWS, BINS), np.float32)
+class Evidence(NamedTuple):
+    encoder: Singles
+    fading: Singles
+    """Each view's weight by age in entries, oldest first and twice over, so that any turn of the ring is one slice."""
+    blur: Singles
+    keys: Singles
+    marks: Singles
+    added: np.ndarray
+    work: Singles
+    votes: Singles
+    """Each view's logarithm of density in each bin, as `weigh` left it."""
 
-    def learn(self, situations: Singles, shots: Rows) -> bool:
-        """Returns whether any bullet hit or was shot down."""
-        return _add(self._encoder, self._keys, self._marks, self._added, self._work, situations, shots)
 
-    def votes(self, situation: Singles) -> Singles:
-        """Each view's logarithm of density in each bin, until the next call."""
-        fitted, kept = (self._encoder, self._fading, self._blur), (self._keys, self._marks)
-        _weigh(fitted, kept, self._added, self._work, situation, self._votes)
-        return self._votes
+def new_evidence(model: Model) -> Evidence:
+    return Evidence(
+        model["evidence_encoder"],
+        np.ascontiguousarray(np.tile(model["evidence_fading"][:, ::-1], 2)),
+        model["evidence_blur"],
+        np.zeros((VIEWS, VIEW_KEY, RING), np.float32),
+        np.zeros((2, RING + 1, BINS), np.float32),
+        np.zeros(2, np.int64),
+        np.zeros((3, RING), np.float32),
+        np.zeros((VIEWS, BINS), np.float32),
+    )
 
 
 @jit
@@ -54,17 +60,17 @@ def mark(wave: Row, kind: int, bins: Singles) -> None:
         escape = escape_angle(wave.bullet_speed)
         factor, half = wave.bullet_offset * wave.orbit / escape, half_width(wave.distance, escape)
         low, high = factor - half, factor + half
-    scale(bins, 0.0)
+    clear(bins)
     cover(bins, low, high, 1.0)
 
 
 @jit
-def _add(
-    encoder: Singles, keys: Singles, marks: Singles, added: np.ndarray, work: Singles, situations: Singles, shots: Rows
-) -> bool:
+def add_evidence(evidence: Evidence, situations: Singles, shots: Rows) -> bool:
+    """Returns whether any bullet hit or was shot down."""
+    encoder, _, _, keys, marks, added, work, _ = evidence
     key, bullets_before = work[0], added[BULLETS]
     for wave in shots:
-        dense(situations[wave.slot], encoder, key, np.bool_(False))
+        dense(situations[wave.slot], encoder, key, False)
         for kind in range(1 if wave.bullet_fate == FLYING else 2):
             entry = added[kind] % RING
             added[kind] += 1
@@ -75,32 +81,24 @@ def _add(
     return added[BULLETS] > bullets_before
 
 
-@jit_vectorised
-def _weigh(
-    fitted: tuple[Singles, Singles, Singles],
-    kept: tuple[Singles, Singles],
-    added: np.ndarray,
-    work: Singles,
-    situation: Singles,
-    votes: Singles,
-) -> None:
-    (encoder, fading, blur), (keys, marks) = fitted, kept
+@jit
+def weigh(evidence: Evidence, situation: Singles) -> None:
+    encoder, fading, blur, keys, marks, added, work, votes = evidence
     key, weights, summed = work[0], work[1], work[2]
-    dense(situation, encoder, key, np.bool_(False))
+    dense(situation, encoder, key, False)
     for view in range(VIEWS):
-        for entry in range(RING):
-            weights[entry] = 1
-        for feature in range(VIEW_KEY):
-            value = key[view * VIEW_KEY + feature]
-            for entry in range(RING):
-                weights[entry] += (keys[view, feature, entry] - value) ** 2
-        count = added[VIEW_KINDS[view]]
-        by_entry, total = fading[view, RING - count % RING :], np.float32(1)
-        for entry in range(RING):
-            weights[entry] = by_entry[entry] * np.float32(entry < count) / (weights[entry] * weights[entry])
-            total += weights[entry]
-        dense(weights, marks[VIEW_KINDS[view]], summed, np.bool_(False))
-        scale(summed, 1 / np.float64(total))
-        dense(summed, blur[view], votes[view], np.bool_(False))
-        for index in range(BINS):
-            votes[view, index] = math.log(votes[view, index]) / 2 + 1
+        count, sums = added[VIEW_KINDS[view]], spread(0)
+        for first in range(0, RING, LANES):
+            squares = spread(1)
+            for feature in range(VIEW_KEY):
+                apart = load(keys[view, feature], first) - key[view * VIEW_KEY + feature]
+                squares += apart * apart
+            filled = smaller(larger(min(count, RING) - counting_from(first), 0), 1)
+            weight = load(fading[view], RING - count % RING + first) * filled / (squares * squares)
+            store(weights, first, weight)
+            sums += weight
+        dense(weights, marks[VIEW_KINDS[view]], summed, False)
+        scale(summed, 1 / (1 + total(sums)))
+        dense(summed, blur[view], votes[view], False)
+        for first in range(0, BINS, LANES):
+            store(votes[view], first, log(load(votes[view], first)) * 0.5 + 1)

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ...learn.features import feature_names, feature_type
+from ...learn.features import as_record, feature_names, feature_type
 from ...royale.geometry import bearing, escape_angle, length, relative_angle, room_ahead
 from ...royale.jit import jit
 from ...royale.rules import DISABLED_BELOW_ENERGY, MAX_SPEED, TANK_RADIUS, bullet_speed, limit
@@ -254,7 +254,7 @@ def _habits(scene: Row, history: Row, out: Row) -> None:
 def describe(histories: Rows, bullets: Rows, state: Rows, track: Rows, at_launch: Rows, situations: Singles) -> None:
     """File this tick's situation under its slot."""
     history, scene = histories[0], state[0]
-    out = situations[scene.slot].view(SITUATION_FEATURES)[0]
+    out = as_record(situations[scene.slot], SITUATION_FEATURES)
     _motion(scene, track, out)
     _history(scene, track, history, out)
     _walls(scene, out)
@@ -317,7 +317,7 @@ def describe_shot(scene: Row, situation: Singles, speed: float, inputs: Singles)
     """A network's inputs for a bullet of this speed."""
     for place in range(SITUATION):
         inputs[place] = situation[place]
-    out = inputs[SITUATION:INPUTS].view(SHOT_FEATURES)[0]
+    out = as_record(inputs[SITUATION:INPUTS], SHOT_FEATURES)
     out.linear = _lead(scene, linear_meeting(scene, speed), speed)
     out.circular = _lead(scene, circular_meeting(scene, speed), speed)
     out.accel = _lead(scene, accel_meeting(scene, speed), speed)

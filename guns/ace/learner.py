@@ -1,11 +1,15 @@
 """A network from a shot's inputs to each bin's logit: the fitted prior, and a copy that keeps learning."""
 
+import math
+from typing import NamedTuple
+
 import numpy as np
 from pydantic import Field
 
 from ...config import settings as config
 from ...learn.dense import add_inputs, dense, descend
 from ...learn.factors import hit_factors
+from ...learn.lanes import LANES, load, store
 from ...royale.jit import jit
 from ...world.records import Rows, Singles, reserve
 from .bins import BINS, chance_of, cover
@@ -22,6 +26,7 @@ LOW, HIGH = INPUTS, INPUTS + 1
 STUDY = np.dtype(
     [
         ("samples", "i8", (2,)),  # virtual, real
+        ("ticks", "i8"),  # since the eager ones
         ("random", "i8"),
         ("rate", "f8"),
         ("real_rate", "f8"),
@@ -42,53 +47,47 @@ class LearnerSettings(config.Settings):
     )
 
 
-class Learner:
-    def __init__(self, settings: LearnerSettings, prior: Layers, rng: np.random.Generator) -> None:
-        self.layers = prior[0].copy(), prior[1].copy(), prior[2].copy()
-        self.units = np.zeros((6, max(SIZES)), np.float32)
-        self._samples = reserve((2, KEPT, INPUTS + 2), np.float32)
-        self._study = np.zeros(1, STUDY)
-        self._study["random"] = rng.integers(1, 2**31 - 1)
-        for name in ("rate", "real_rate", "settling_lessons"):
-            self._study[name] = getattr(settings, name)
-        self._ticks = -settings.eager_ticks
+class Learner(NamedTuple):
+    prior: Layers
+    layers: Layers
+    units: Singles
+    samples: Singles
+    study: Rows
 
-    def learn(self, at_launch: Rows, situations: Singles, waves: Rows, real: int) -> None:
-        self._ticks += 1 - real
-        if real or self._ticks < 0 or self._ticks % 3 == 0:  # neighbouring ticks teach much the same
-            _learn(self._study, self.layers, self.units, self._samples[real], at_launch, situations, waves, real)
+
+def new_learner(settings: LearnerSettings, prior: Layers, rng: np.random.Generator) -> Learner:
+    study = np.zeros(1, STUDY)
+    study["random"], study["ticks"] = rng.integers(1, 2**31 - 1), -settings.eager_ticks
+    for name in ("rate", "real_rate", "settling_lessons"):
+        study[name] = getattr(settings, name)
+    layers, units = (prior[0].copy(), prior[1].copy(), prior[2].copy()), np.zeros((6, max(SIZES)), np.float32)
+    return Learner(prior, layers, units, reserve((2, KEPT, INPUTS + 2), np.float32), study)
 
 
 @jit
 def predict(layers: Layers, inputs: Singles, units: Singles, logits: Singles) -> None:
-    dense(inputs, layers[0], units[0], np.bool_(True))
-    dense(units[0], layers[1], units[1], np.bool_(True))
-    dense(units[1], layers[2], logits, np.bool_(False))
+    dense(inputs, layers[0], units[0], True)
+    dense(units[0], layers[1], units[1], True)
+    dense(units[1], layers[2], logits, False)
 
 
 @jit
 def predict_each(layers: Layers, inputs: Singles, units: Singles, opinions: Singles, member: int) -> None:
     """`predict` for rows of inputs that share their situation, whose part of the first layer is summed once."""
     shared, first = units[3], layers[0]
-    for unit in range(HIDDEN):
-        shared[unit] = first[INPUTS, unit]
-    add_inputs(inputs[0], first, np.int64(0), np.int64(SITUATION), shared)
+    add_inputs(inputs[0], first[:SITUATION], first[INPUTS], shared, False)
     for row in range(len(inputs)):
-        for unit in range(HIDDEN):
-            units[0, unit] = shared[unit]
-        add_inputs(inputs[row], first, np.int64(SITUATION), np.int64(INPUTS), units[0])
-        for unit in range(HIDDEN):
-            units[0, unit] = max(units[0, unit], np.float32(0))
-        dense(units[0], layers[1], units[1], np.bool_(True))
-        dense(units[1], layers[2], opinions[row, member], np.bool_(False))
+        add_inputs(inputs[row][SITUATION:], first[SITUATION:INPUTS], shared, units[0], True)
+        dense(units[0], layers[1], units[1], True)
+        dense(units[1], layers[2], opinions[row, member], False)
 
 
 @jit
 def _study_sample(layers: Layers, units: Singles, sample: Singles, rate: float) -> None:
     errors = units[2][:BINS]
     predict(layers, sample, units, errors)
-    for index in range(BINS):
-        errors[index] = chance_of(errors[index])
+    for first in range(0, BINS, LANES):
+        store(errors, first, chance_of(load(errors, first)))
     cover(errors, np.float64(sample[LOW]), np.float64(sample[HIGH]), -1.0)
     descend(units[1], layers[2], errors, units[3], rate)
     descend(units[0], layers[1], units[3], units[4], rate)
@@ -102,23 +101,19 @@ def _uniform(study: Rows) -> float:
 
 
 @jit
-def _learn(
-    study: Rows,
-    layers: Layers,
-    units: Singles,
-    samples: Singles,
-    at_launch: Rows,
-    situations: Singles,
-    waves: Rows,
-    real: int,
-) -> None:
+def learn(learner: Learner, at_launch: Rows, situations: Singles, waves: Rows, real: int) -> None:
     """Keep one of a tick's waves, study it at once if it is real, and go over a recent one."""
-    plan, wave = study[0], waves[int(_uniform(study) * len(waves))]
+    _, layers, units, both, study = learner
+    plan, samples = study[0], both[real]
+    plan.ticks += 1 - real
+    if not real and plan.ticks >= 0 and plan.ticks % 3:  # neighbouring ticks teach much the same
+        return
+    wave = waves[int(_uniform(study) * len(waves))]
     sample = samples[plan.samples[real] % KEPT]
     plan.samples[real] += 1
     describe_shot(at_launch[wave.slot], situations[wave.slot], wave.bullet_speed, sample)
     sample[LOW], sample[HIGH] = hit_factors(wave)
-    rate = (plan.real_rate if real else plan.rate) / (1 + plan.samples[0] / plan.settling_lessons) ** 0.5
+    rate = (plan.real_rate if real else plan.rate) / math.sqrt(1 + plan.samples[0] / plan.settling_lessons)
     if real:
         _study_sample(layers, units, sample, rate)
     age = int(_uniform(study) ** 2 * min(plan.samples[real], KEPT))

@@ -1,16 +1,18 @@
 """Replays what the target did next in the past situations most like this one, by a fitted measure of likeness."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
 from ...learn.dense import dense
+from ...learn.lanes import clear
 from ...learn.neighbours import BLOCK, add_point, nearest, new_points
 from ...royale.geometry import escape_angle, length
 from ...royale.jit import jit
 from ...royale.rules import TANK_RADIUS
 from ...world.records import Row, Rows, Singles
-from ...world.scene import TRACK_LENGTH, Scene, past
+from ...world.scene import TRACK_LENGTH, past
 from .bins import BROAD, SHARP, cover, half_width, scale
 from .features import PLAIN
 
@@ -29,29 +31,27 @@ Launch = tuple[float, float, float, float]
 """A bullet's origin and speed, and the ticks from the target's last step to the middle of the bullet's first."""
 
 
-class PlayItForward:
-    def __init__(self, encoder: tuple[Singles, Singles]) -> None:
-        self._encoder = encoder
-        self._points = new_points(KEY, CAPACITY)
-        self._frames = np.zeros(CAPACITY, FRAME)
-        self._trail = np.zeros(TRAIL_LENGTH, PLACE)
-        self._added, self._step = 0, -1
-        self._found = np.zeros(NEIGHBOURS, np.int64)
-        self._work = np.ones((4, max(NEIGHBOURS, ENCODER_SIZES[1])), np.float32)
+class Replays(NamedTuple):
+    encoder: tuple[Singles, Singles]
+    points: Singles
+    frames: Rows
+    trail: Rows
+    counts: np.ndarray
+    """The situations stored, and the last step on the trail."""
+    found: np.ndarray
+    work: Singles
 
-    def observe(self, scene: Scene) -> None:
-        self._step = extend_trail(self._trail, scene.state, scene.track, self._step)
 
-    def learn(self, at_launch: Rows, situations: Singles, waves: Rows) -> None:
-        self._added = _add(
-            self._encoder, self._points, self._frames, self._added, self._work, at_launch, situations, waves
-        )
+def new_replays(encoder: tuple[Singles, Singles]) -> Replays:
+    memory = new_points(KEY, CAPACITY), np.zeros(CAPACITY, FRAME), np.zeros(TRAIL_LENGTH, PLACE), np.array([0, -1])
+    work = np.ones((4, max(NEIGHBOURS, ENCODER_SIZES[1])), np.float32)
+    return Replays(encoder, *memory, np.zeros(NEIGHBOURS, np.int64), work)
 
-    def fill_opinions(self, then: Rows, situation: Singles, speeds: np.ndarray, opinions: Singles) -> float:
-        """Fill in `BROAD` and `SHARP` for each speed, in the scene `then[0]`. Returns the nearest one's distance."""
-        count, least = _search(self._encoder, self._points, self._added, situation, self._found, self._work)
-        _replay_all(then, self._trail, self._frames, self._found[:count], self._work[3], speeds, opinions)
-        return least
+
+@jit
+def _on_trail(trail: Rows, step: int) -> Row:
+    """A trail's length is a power of 2, which spares a division."""
+    return trail[np.uint64(step & len(trail) - 1)]
 
 
 @jit
@@ -59,7 +59,7 @@ def extend_trail(trail: Rows, state: Rows, track: Rows, last_step: int) -> int:
     """Copy the steps after `last_step` from the short track to the long trail."""
     scene = state[0]
     for step in range(max(last_step + 1, scene.step - TRACK_LENGTH + 1), scene.step + 1):
-        place, then = trail[step % len(trail)], past(scene, track, scene.step - step)
+        place, then = _on_trail(trail, step), past(scene, track, scene.step - step)
         place.x, place.y, place.run_start = then.x, then.y, scene.step - scene.run + 1
     return scene.step
 
@@ -78,12 +78,12 @@ def launch_in(scene: Row, speed: float) -> Launch:
 def replay(scene: Row, axis: tuple[float, float], trail: Rows, frame: Row, shot: Launch) -> tuple[float, float, float]:
     """Where, from the shooter, a bullet meets a target that does what followed `frame`; and how far to believe it."""
     shooter_x, shooter_y, speed, wait = shot
-    start = trail[frame.step % len(trail)]
+    start = _on_trail(trail, frame.step)
     ticks = length(scene.target_x - shooter_x, scene.target_y - shooter_y) / speed + wait
     x = y = beyond = 0.0
     for _ in range(3):
         step = frame.step + int(ticks)
-        before, after = trail[step % len(trail)], trail[(step + 1) % len(trail)]
+        before, after = _on_trail(trail, step), _on_trail(trail, step + 1)
         if step >= scene.step or after.run_start != start.run_start or scene.step - frame.step >= len(trail) - 4:
             return 1.0, 0.0, 0.0
         part = ticks - int(ticks)
@@ -104,40 +104,30 @@ def replay(scene: Row, axis: tuple[float, float], trail: Rows, frame: Row, shot:
 @jit
 def _encode(encoder: tuple[Singles, Singles], situation: Singles, work: Singles) -> None:
     """The key is left in `work[2]`."""
-    dense(situation, encoder[0], work[1], np.bool_(True))
-    dense(work[1], encoder[1], work[2], np.bool_(False))
+    dense(situation, encoder[0], work[1], True)
+    dense(work[1], encoder[1], work[2], False)
 
 
 @jit
-def _add(
-    encoder: tuple[Singles, Singles],
-    points: Singles,
-    frames: Rows,
-    added: int,
-    work: Singles,
-    at_launch: Rows,
-    situations: Singles,
-    waves: Rows,
-) -> int:
+def add_situations(replays: Replays, at_launch: Rows, situations: Singles, waves: Rows) -> None:
     """A situation is stored once one wave of its tick has passed, and so most of its future is known."""
+    encoder, points, frames, _, counts, _, work = replays
     for wave in waves:
         if wave.bin == 0:
             _encode(encoder, situations[wave.slot], work)
-            frame = frames[add_point(points, added, work[2][:KEY])]
+            frame = frames[add_point(points, counts[0], work[2][:KEY])]
             frame.step = at_launch[wave.slot].step
             frame.x, frame.y = facing(at_launch[wave.slot])
-            added += 1
-    return added
+            counts[0] += 1
 
 
 @jit
-def _search(
-    encoder: tuple[Singles, Singles], points: Singles, added: int, situation: Singles, found: np.ndarray, work: Singles
-) -> tuple[int, float]:
+def _search(replays: Replays, situation: Singles) -> tuple[int, float]:
     """Leaves the neighbours' weights in the last row of `work`."""
+    encoder, points, _, _, counts, found, work = replays
     _encode(encoder, situation, work)
     key, weights, least = work[2][:KEY], work[3], 20.0
-    count = nearest(points, added, key, work[0], found, weights)
+    count = nearest(points, counts[0], key, work[0], found, weights)
     for place in range(count):
         squares = 0.0
         for feature in range(KEY):
@@ -150,23 +140,17 @@ def _search(
 
 
 @jit
-def _replay_all(
-    scenes: Rows,
-    trail: Rows,
-    frames: Rows,
-    found: np.ndarray,
-    weights: Singles,
-    speeds: np.ndarray,
-    opinions: Singles,
-) -> None:
-    scene = scenes[0]
+def play_forward(replays: Replays, scene: Row, situation: Singles, speeds: np.ndarray, opinions: Singles) -> float:
+    """Fill in `BROAD` and `SHARP` for each speed. Returns the nearest situation's distance."""
+    count, least = _search(replays, situation)
+    trail, frames, found, weights = replays.trail, replays.frames, replays.found[:count], replays.work[3]
     axis = facing(scene)
     sight_x, sight_y = math.cos(math.radians(scene.bearing)), math.sin(math.radians(scene.bearing))
     for row in range(len(speeds)):
         escape, broad, sharp = escape_angle(speeds[row]), opinions[row, BROAD], opinions[row, SHARP]
         total, sharp_total = 1e-3, 1e-9
-        scale(broad, 0.0)
-        scale(sharp, 0.0)
+        clear(broad)
+        clear(sharp)
         for place in range(len(found)):
             x, y, belief = replay(scene, axis, trail, frames[found[place]], launch_in(scene, speeds[row]))
             offset = math.degrees(math.atan2(y * sight_x - x * sight_y, x * sight_x + y * sight_y))
@@ -177,3 +161,4 @@ def _replay_all(
             total, sharp_total = total + weight, sharp_total + sharp_weight
         scale(broad, 1 / total)
         scale(sharp, 1 / sharp_total)
+    return least

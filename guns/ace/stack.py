@@ -4,6 +4,7 @@ A fitted network does most of it. A trim, a logistic regression kept up by Newto
 """
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 from pydantic import Field
@@ -11,9 +12,10 @@ from pydantic import Field
 from ...config import settings as config
 from ...learn.dense import dense
 from ...learn.factors import hit_factors
-from ...royale.jit import jit, jit_vectorised
-from ...world.records import Rows, Singles, reserve
-from .bins import BINS, EVIDENCE, LEARNER, chance_of, cover, scale
+from ...learn.lanes import LANES, clear, exp, larger, load, spread, sqrt, store, total
+from ...royale.jit import jit
+from ...world.records import Row, Rows, Singles, reserve
+from .bins import BINS, EVIDENCE, LEARNER, chance_of, cover
 from .evidence import VIEWS
 from .features import INPUT_NAMES
 
@@ -66,105 +68,100 @@ class TrimSettings(config.Settings):
     memory: float = Field(1500, ge=10, description="the number of real shots over which the trim forgets")
 
 
-class Stack:
-    def __init__(self, settings: TrimSettings, mixing: Singles, gating: Singles, slots: int, rows: int) -> None:
-        self.contexts = np.zeros((rows, CONTEXT), np.float32)
-        self.ballots = np.ones((rows, CHANCE + 1, BINS), np.float32)
-        self.trial_bins = np.full(slots, -1)
-        """By slot, the power bin of the wave on which the members are being tried, or -1."""
-        self._trials = reserve((slots, MEMBERS + CHANCE + 1, BINS), np.float32)
-        self._fitted = mixing, gating
-        self._trust = np.zeros(1, TRUST)
-        self._trust["stiffness"], self._trust["retention"] = settings.stiffness, 1 - 1 / settings.memory
-        self._work = np.zeros((2, max(BINS, GATES)), np.float32)
+class Stack(NamedTuple):
+    mixing: Singles
+    gating: Singles
+    contexts: Singles
+    ballots: Singles
+    trial_bins: np.ndarray
+    """By slot, the power bin of the wave on which the members are being tried, or -1."""
+    trials: Singles
+    trust: Rows
+    work: Singles
 
-    def combine(self, ticks: int, nearest_distance: float, inputs: Singles, opinions: Singles) -> None:
-        """Fill a row of `contexts` and `ballots` for each of `opinions`."""
-        _fill_contexts(self._trust, ticks, nearest_distance, inputs, self.contexts)
-        _vote(self._fitted, self._trust, self._work, self.contexts, opinions, self.ballots)
 
-    def begin_trial(self, slot: int, power_bin: int, opinions: Singles) -> None:
-        """Keep the first row of the last `combine` until its wave passes."""
-        self.trial_bins[slot] = power_bin
-        self._trials[slot, :MEMBERS], self._trials[slot, MEMBERS:] = opinions[0], self.ballots[0]
-
-    def learn(self, waves: Rows) -> None:
-        _judge(self._trust, self.trial_bins, self._trials, self._work, waves)
+def new_stack(settings: TrimSettings, mixing: Singles, gating: Singles, slots: int, rows: int) -> Stack:
+    trust = np.zeros(1, TRUST)
+    trust["stiffness"], trust["retention"] = settings.stiffness, 1 - 1 / settings.memory
+    tables = np.zeros((rows, CONTEXT), np.float32), np.ones((rows, CHANCE + 1, BINS), np.float32)
+    trials = np.full(slots, -1), reserve((slots, MEMBERS + CHANCE + 1, BINS), np.float32)
+    return Stack(mixing, gating, *tables, *trials, trust, np.zeros((2, max(BINS, GATES)), np.float32))
 
 
 @jit
-def _fill_contexts(trusts: Rows, ticks: int, nearest_distance: float, inputs: Singles, contexts: Singles) -> None:
-    for row in range(len(contexts)):
-        contexts[row, 0] = math.log(min(ticks, 30_000) + 30) / 2 - 4
-        contexts[row, 1] = 200 / (ticks + 100)
-        contexts[row, 2] = math.log(nearest_distance + 0.3) - 1
-        for place, source in enumerate(CIRCUMSTANCES):
-            contexts[row, 3 + place] = inputs[row, source]
-        for kind in range(RECORDS):
-            for member in range(MEMBERS):
-                record = trusts[0].records[kind, member]
-                contexts[row, CONTEXT - (RECORDS - kind) * MEMBERS + member] = (
-                    2 * record / (abs(record) + RECORD_SCALES[kind])
-                )
-
-
-@jit_vectorised
-def _vote(
-    fitted: tuple[Singles, Singles],
-    trusts: Rows,
-    work: Singles,
-    contexts: Singles,
-    opinions: Singles,
-    ballots: Singles,
-) -> None:
-    (mixing, gating), gates, logits = fitted, work[0], work[1]
+def combine(stack: Stack, ticks: int, nearest_distance: float, inputs: Singles, opinions: Singles) -> None:
+    """Fill a row of `contexts` and `ballots` for each of `opinions`."""
     for row in range(len(opinions)):
-        ballot = ballots[row]
-        dense(contexts[row], gating, gates, np.bool_(False))
-        for index in range(BINS):
-            logits[index] = gates[GATES - 1]
-        for member in range(MEMBERS):
-            for index in range(BINS):
-                vote = opinions[row, member, index]
-                if member < NETWORKS:
-                    vote = vote / np.float32(2) + np.float32(1)
-                elif member < EVIDENCE:
-                    vote = np.float32(2) * math.sqrt(vote + np.float32(0.01)) - np.float32(0.6)
-                ballot[member, index] = vote
-                logits[index] += gates[member] * vote
-        for unit in range(UNITS):
-            for index in range(BINS):
-                total = gates[MEMBERS + UNITS + unit]
-                for member in range(MEMBERS):
-                    total += mixing[member, unit] * ballot[member, index]
-                logits[index] += gates[MEMBERS + unit] * max(total, np.float32(0))
-        for index in range(BINS):
-            ballot[STACKED, index] = logits[index] / 2 + 1
-        for member in range(TRIMS):
-            trim = np.float32(trusts[0].trim[member])
-            for index in range(BINS):
-                logits[index] += trim * ballot[member, index]
-        for index in range(BINS):
-            ballot[CHANCE, index] = chance_of(logits[index])
-
-
-@jit_vectorised
-def _dot(one: Singles, other: Singles) -> float:
-    total = np.float32(0)
-    for index in range(BINS):
-        total += one[index] * other[index]
-    return float(np.float64(total))
+        _fill_context(stack.trust[0], ticks, nearest_distance, inputs[row], stack.contexts[row])
+        dense(stack.contexts[row], stack.gating, stack.work[0], False)
+        for first in range(0, BINS, LANES):
+            _vote(stack.mixing, stack.work[0], stack.trust[0], opinions[row], stack.ballots[row], first)
 
 
 @jit
-def _judge(trusts: Rows, trial_bins: np.ndarray, trials: Singles, work: Singles, waves: Rows) -> None:
+def begin_trial(stack: Stack, slot: int, power_bin: int, opinions: Singles) -> None:
+    """Keep the first row of the last `combine` until its wave passes."""
+    stack.trial_bins[slot] = power_bin
+    for row in range(MEMBERS + CHANCE + 1):
+        kept = opinions[0, row] if row < MEMBERS else stack.ballots[0, row - MEMBERS]
+        for first in range(0, BINS, LANES):
+            store(stack.trials[slot, row], first, load(kept, first))
+
+
+@jit
+def _fill_context(trust: Row, ticks: int, nearest_distance: float, inputs: Singles, context: Singles) -> None:
+    context[0] = math.log(min(ticks, 30_000) + 30) / 2 - 4
+    context[1] = 200 / (ticks + 100)
+    context[2] = math.log(nearest_distance + 0.3) - 1
+    for place, source in enumerate(CIRCUMSTANCES):
+        context[3 + place] = inputs[source]
+    for kind in range(RECORDS):
+        for member in range(MEMBERS):
+            record = trust.records[kind, member]
+            context[CONTEXT - (RECORDS - kind) * MEMBERS + member] = 2 * record / (abs(record) + RECORD_SCALES[kind])
+
+
+@jit
+def _vote(mixing: Singles, gates: Singles, trust: Row, opinions: Singles, ballot: Singles, first: int) -> None:
+    """For the lanes of bins from `first` on."""
+    logits = spread(gates[GATES - 1])
+    for member in range(MEMBERS):
+        vote = load(opinions[member], first)
+        if member < NETWORKS:
+            vote = vote * 0.5 + 1
+        elif member < EVIDENCE:
+            vote = 2 * sqrt(vote + 0.01) - 0.6
+        store(ballot[member], first, vote)
+        logits += gates[member] * vote
+    for unit in range(UNITS):
+        sums = spread(gates[MEMBERS + UNITS + unit])
+        for member in range(MEMBERS):
+            sums += mixing[member, unit] * load(ballot[member], first)
+        logits += gates[MEMBERS + unit] * larger(sums, 0)
+    store(ballot[STACKED], first, logits * 0.5 + 1)
+    for member in range(TRIMS):
+        logits += trust.trim[member] * load(ballot[member], first)
+    store(ballot[CHANCE], first, chance_of(logits))
+
+
+@jit
+def _dot(one: Singles, other: Singles) -> float:
+    sums = spread(0)
+    for first in range(0, BINS, LANES):
+        sums += load(one, first) * load(other, first)
+    return float(np.float64(total(sums)))
+
+
+@jit
+def judge_trials(stack: Stack, waves: Rows) -> None:
+    hits = stack.work[0]
     for wave in waves:
-        if trial_bins[wave.slot] == wave.bin:
+        if stack.trial_bins[wave.slot] == wave.bin:
             low, high = hit_factors(wave)
-            scale(work[0], 0.0)
-            cover(work[0], low, high, 1.0)
-            _keep_records(trusts, trials[wave.slot], work[0])
-            _adjust_trim(trusts, trials[wave.slot, MEMBERS:], work[0], work[1])
+            clear(hits)
+            cover(hits, low, high, 1.0)
+            _keep_records(stack.trust, stack.trials[wave.slot], hits)
+            _adjust_trim(stack.trust, stack.trials[wave.slot][MEMBERS:], hits, stack.work[1])
 
 
 @jit
@@ -172,17 +169,17 @@ def _keep_records(trusts: Rows, trial: Singles, hits: Singles) -> None:
     """Turns every opinion of the `trial` into chances on the way."""
     trust = trusts[0]
     trust.trials += 1
-    for index in range(BINS):
+    for first in range(0, BINS, LANES):
         for member in range(NETWORKS):
-            trial[member, index] = chance_of(trial[member, index])
+            store(trial[member], first, chance_of(load(trial[member], first)))
         for member in range(EVIDENCE, MEMBERS):
-            trial[member, index] = math.exp(2 * trial[member, index] - 2)
+            store(trial[member], first, exp(2 * load(trial[member], first) - 2))
     for member in range(MEMBERS):
-        total, hit = 0.1 + _dot(trial[member], trial[MEMBERS + CONSTANT]), _dot(trial[member], hits)
+        mass, hit = 0.1 + _dot(trial[member], trial[MEMBERS + CONSTANT]), _dot(trial[member], hits)
         surplus = hit - _dot(trial[member], trial[LEARNER])
-        for kind, value in enumerate((surplus, surplus, hit - USUAL_HIT_RATE * total)):
+        for kind, value in enumerate((surplus, surplus, hit - USUAL_HIT_RATE * mass)):
             window = min(trust.trials + 3, RECORD_WINDOWS[kind])
-            trust.records[kind, member] += (value / total - trust.records[kind, member]) / window
+            trust.records[kind, member] += (value / mass - trust.records[kind, member]) / window
 
 
 @jit
@@ -190,8 +187,9 @@ def _adjust_trim(trusts: Rows, ballot: Singles, hits: Singles, weighted: Singles
     trust = trusts[0]
     trim, curvature, pull = trust.trim, trust.curvature, trust.pull
     for one in range(TRIMS):
-        for index in range(BINS):
-            weighted[index] = ballot[one, index] * ballot[CHANCE, index] * (1 - ballot[CHANCE, index])
+        for first in range(0, BINS, LANES):
+            chances = load(ballot[CHANCE], first)
+            store(weighted, first, load(ballot[one], first) * chances * (1 - chances))
         pull[one] = trust.retention * pull[one] + _dot(ballot[one], hits) - _dot(ballot[one], ballot[CHANCE])
         for other in range(TRIMS):
             bend = _dot(weighted, ballot[other])

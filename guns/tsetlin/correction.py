@@ -13,9 +13,9 @@ from ...royale.jit import jit
 from ...royale.rules import MAX_SPEED, TANK_RADIUS, bullet_speed, limit
 from ...world.records import Row, Rows
 from ...world.scene import Scene
-from ..gun import Aims, Game
+from ..gun import Aims, Game, KernelCall, compiled
 from ..lead import meet
-from .gun import MachineGun, MachineGunSettings, Parts, plain
+from .gun import MachineGun, MachineGunSettings
 from .inputs import Senses, booleanise, read_target, travel
 from .machine import Machine, vote
 from .samples import Samples, study
@@ -60,31 +60,30 @@ class CorrectingGun(MachineGun):
         plans["bullet_speed"][:, :-1] = [bullet_speed(power) for power in game.powers]
         hits = new_hits(settings, len(axes))
         self.corrector = Corrector(dials, plans, hits, np.zeros((len(hits), 2), np.int64))
-        self._parts = plain(self.machine, self.senses, self.corrector)
-        self._samples = tuple(self.samples)
 
-    def observe(self, scene: Scene) -> None:
-        _observe(self._parts, scene.state, scene.track)
+    @compiled
+    def observe(self, scene: Scene) -> KernelCall:
+        return _observe, self.machine, self.senses, self.corrector, scene.state, scene.track
 
-    def aim(self, scene: Scene, aims: Aims) -> None:
-        _aim(self._parts, scene.state, aims.rows)
+    @compiled
+    def aim(self, scene: Scene, aims: Aims) -> KernelCall:
+        return _aim, self.machine, self.senses, self.corrector, scene.state, aims.rows
 
-    def learn(self, scene: Scene, waves: Rows) -> None:
-        _learn(self._parts, self._samples, waves)
+    @compiled
+    def learn(self, scene: Scene, waves: Rows) -> KernelCall:
+        return _learn, self.machine, self.senses, self.corrector, self.samples, waves
 
 
 @jit
-def _observe(parts: Parts, state: Rows, track: Rows) -> None:
+def _observe(machine: Machine, senses: Senses, corrector: Corrector, state: Rows, track: Rows) -> None:
     """The bins are planned here and not in `_aim`, since hits are counted whether or not anyone asks for an aim."""
-    machine, senses, corrector = Machine(*parts[0]), Senses(*parts[1]), Corrector(*parts[2])
     read_target(senses.readings, state[0], track)
     for column in range(corrector.plans.shape[1] - 1):
         _plan(machine, senses, corrector, state[0], column)
 
 
 @jit
-def _aim(parts: Parts, state: Rows, aims: Rows) -> None:
-    machine, senses, corrector = Machine(*parts[0]), Senses(*parts[1]), Corrector(*parts[2])
+def _aim(machine: Machine, senses: Senses, corrector: Corrector, state: Rows, aims: Rows) -> None:
     scene, spare = state[0], corrector.plans.shape[1] - 1
     for aim in aims:
         plan = corrector.plans[scene.slot, aim.bin]
@@ -131,11 +130,7 @@ def _lead(dials: Row, plan: Row, scene: Row) -> float:
 
 
 @jit
-def _learn(parts: Parts, sample_parts: Parts, waves: Rows) -> None:
-    (machine, senses, corrector), samples = (
-        (Machine(*parts[0]), Senses(*parts[1]), Corrector(*parts[2])),
-        Samples(*sample_parts),
-    )
+def _learn(machine: Machine, senses: Senses, corrector: Corrector, samples: Samples, waves: Rows) -> None:
     dials, best = corrector.dials[0], corrector.best
     for wave in waves:
         plan = corrector.plans[wave.slot, wave.bin]

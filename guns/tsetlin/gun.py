@@ -11,8 +11,6 @@ from .inputs import DEFAULT_THRESHOLDS, Thresholds, new_senses
 from .machine import INCLUDE_PLANE, new_machine
 from .samples import SampleSettings, new_samples
 
-Parts = tuple[Any, ...]
-"""Named tuples of arrays, as plain ones: Python hands those to a kernel three times as fast."""
 Model = TypeVar("Model", bound=SampleSettings)
 
 
@@ -29,10 +27,6 @@ def retuned(model: type[Model], **defaults: float) -> type[Model]:
         for name, default in defaults.items()
     }
     return create_model(model.__name__, __base__=model, **fields)
-
-
-def plain(*named: tuple[Any, ...]) -> Parts:
-    return tuple(map(tuple, named))
 
 
 class MachineGun(Gun):

@@ -26,9 +26,6 @@ INCLUDE_PLANE = PLANES - 1
 FIRST_INCLUDING_STATE = 1 << INCLUDE_PLANE
 NONE, ONE, ALL = np.uint64(0), np.uint64(1), np.uint64(2**64 - 1)
 EVEN = np.uint64(0x5555555555555555)
-YES: Any = np.True_
-NO: Any = np.False_
-"""For kernels' arguments: a literal True or False would compile the callee once for each."""
 
 DIALS = np.dtype(
     [
@@ -107,7 +104,7 @@ def vote(automata: Words, bank: int, literals: Words) -> int:
     """The prediction: clauses for, less clauses against."""
     total = 0
     for first in range(0, automata.shape[3], 64):
-        total += _tally(outputs(automata, bank, first, literals, NO))
+        total += _tally(outputs(automata, bank, first, literals, False))
     return total
 
 
@@ -116,14 +113,14 @@ def teach(automata: Words, dials: Row, bank: int, literals: Words, label: bool) 
     """One example's feedback to one bank, from the clauses' outputs as they are now."""
     total, firing = 0, NONE
     for first in range((automata.shape[3] - 1) // 64 * 64, -1, -64):  # backwards, to end with the first 64 in hand
-        firing = outputs(automata, bank, first, literals, YES)
+        firing = outputs(automata, bank, first, literals, True)
         total += _tally(firing)
     agreement = total if label else -total
     chance = (dials.threshold - max(agreement, -dials.threshold)) / (2 * dials.threshold)
     agreeing = EVEN if label else ~EVEN
     for first in range(0, automata.shape[3] if chance > 0 else 0, 64):
         if first:
-            firing = outputs(automata, bank, first, literals, YES)
+            firing = outputs(automata, bank, first, literals, True)
         chosen = _coins(dials, chance, _low_bits(automata.shape[3] - first, 64))
         for word in range(len(literals)):
             true_literals, in_use = literals[word], _in_use(dials, word)
@@ -143,8 +140,8 @@ def teach(automata: Words, dials: Row, bank: int, literals: Words, label: bool) 
 def teach_class(automata: Words, dials: Row, literals: Words, true_class: int) -> None:
     """With a bank for each class: the true one learns a 1, and a random other a 0."""
     other = draw(dials, len(automata) - 1)
-    teach(automata, dials, true_class, literals, YES)
-    teach(automata, dials, other + (other >= true_class), literals, NO)
+    teach(automata, dials, true_class, literals, True)
+    teach(automata, dials, other + (other >= true_class), literals, False)
 
 
 @jit

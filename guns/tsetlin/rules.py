@@ -11,7 +11,7 @@ from ...royale.jit import jit
 from ...world.records import Rows
 from .gun import MachineGun
 from .inputs import READINGS
-from .machine import INCLUDE_PLANE, INPUTS_A_WORD, NO, ONE, Words, literal_bit, outputs
+from .machine import INCLUDE_PLANE, INPUTS_A_WORD, ONE, Words, literal_bit, outputs
 
 
 @dataclass(frozen=True)
@@ -86,6 +86,6 @@ def _count_firing(automata: Words, literals: Words, counts: NDArray[np.int64]) -
     for example in range(len(literals)):
         for bank in range(len(automata)):
             for first in range(0, automata.shape[3], 64):
-                firing = outputs(automata, bank, first, literals[example], NO)
+                firing = outputs(automata, bank, first, literals[example], False)
                 for index in range(min(automata.shape[3] - first, 64)):
                     counts[bank, first + index] += np.int64(firing >> np.uint64(index) & ONE)

@@ -11,8 +11,8 @@ from ...royale.jit import jit
 from ...royale.rules import bullet_speed, limit
 from ...world.records import Floats, Rows, Singles
 from ...world.scene import Scene
-from ..gun import DISTRIBUTION_BIN_DEGREES, Aims, Game
-from .gun import MachineGun, MachineGunSettings, Parts, plain, retuned
+from ..gun import DISTRIBUTION_BIN_DEGREES, Aims, Game, KernelCall, compiled
+from .gun import MachineGun, MachineGunSettings, retuned
 from .inputs import Senses, booleanise, read_target
 from .machine import Machine, Words, vote
 from .samples import Samples, study
@@ -34,29 +34,30 @@ class TmPattern(MachineGun):
         factors = (f"guess factor {factor:+.2f}" for factor in np.linspace(-1, 1, settings.classes))
         super().__init__(settings, game, [(factor, f"not {factor}") for factor in factors])
         self._bullet_speeds = np.array([bullet_speed(power) for power in game.powers])
-        self._senses, self._learner = tuple(self.senses), plain(self.machine, self.samples)
 
-    def observe(self, scene: Scene) -> None:
-        _observe(self._senses, self._bullet_speeds, scene.state, scene.track)
+    @compiled
+    def observe(self, scene: Scene) -> KernelCall:
+        return _observe, self.senses, self._bullet_speeds, scene.state, scene.track
 
-    def aim(self, scene: Scene, aims: Aims) -> None:
-        _aim(self.machine.automata, self._senses, scene.state, aims.rows, aims.distribution)
+    @compiled
+    def aim(self, scene: Scene, aims: Aims) -> KernelCall:
+        return _aim, self.machine.automata, self.senses, scene.state, aims.rows, aims.distribution
 
-    def learn(self, scene: Scene, waves: Rows) -> None:
-        _learn(self._learner, self.senses.literals, waves)
+    @compiled
+    def learn(self, scene: Scene, waves: Rows) -> KernelCall:
+        return _learn, self.machine, self.samples, self.senses.literals, waves
 
 
 @jit
-def _observe(parts: Parts, bullet_speeds: Floats, state: Rows, track: Rows) -> None:
-    senses = Senses(*parts)
+def _observe(senses: Senses, bullet_speeds: Floats, state: Rows, track: Rows) -> None:
     read_target(senses.readings, state[0], track)
     for column in range(len(bullet_speeds)):
         booleanise(senses.inputs, senses.readings, bullet_speeds[column], senses.literals[state[0].slot, column])
 
 
 @jit
-def _aim(automata: Words, parts: Parts, state: Rows, aims: Rows, distributions: Singles) -> None:
-    scene, classes, senses = state[0], len(automata), Senses(*parts)
+def _aim(automata: Words, senses: Senses, state: Rows, aims: Rows, distributions: Singles) -> None:
+    scene, classes = state[0], len(automata)
     literals = senses.literals[scene.slot, -1]
     for row in range(len(aims)):
         aim = aims[row]
@@ -85,8 +86,7 @@ def _spread(distribution: Singles, offset: float, half_width: float, votes: int)
 
 
 @jit
-def _learn(parts: Parts, literals: Words, waves: Rows) -> None:
-    machine, samples = Machine(*parts[0]), Samples(*parts[1])
+def _learn(machine: Machine, samples: Samples, literals: Words, waves: Rows) -> None:
     for wave in waves:
         factor, _ = hit_middle(wave)
         true_class = round((limit(factor, 1.0) + 1) / 2 * (len(machine.automata) - 1))

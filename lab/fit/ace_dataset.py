@@ -6,15 +6,13 @@ from typing import Any
 import numpy as np
 
 from ...guns.ace.bins import BINS, cover
-from ...guns.ace.feature_log import FeatureLog
+from ...guns.ace.feature_log import FeatureGun
 from ...guns.ace.features import INPUTS, SITUATION, describe_shot
 from ...guns.ace.learner import SIZES
-from ...guns.gun import Game, Gun
 from ...learn.factors import hit_factors
 from ...learn.models import Model
 from ...royale.jit import jit
 from ...world.records import Rows, Singles
-from ...world.scene import Scene
 from .ace_trace import Trace
 from .network import forward, jax, minimise, new_layers
 
@@ -41,21 +39,9 @@ class Dataset:
     virtual: Samples
 
 
-class _FeatureGun(Gun):
-    def __init__(self, model: Model, game: Game) -> None:
-        super().__init__(None, game)
-        self.features = FeatureLog(model, game.slots)
-
-    def observe(self, scene: Scene) -> None:
-        self.features.observe(scene)
-
-    def learn_shots(self, scene: Scene, waves: Rows) -> None:
-        self.features.learn_shots(scene, waves)
-
-
 def prepare(trace: Trace, model: Model, rng: np.random.Generator) -> Dataset:
     """Of `model`, only the evidence is used."""
-    gun, situations = _FeatureGun(model, trace.game()), np.zeros((len(trace.scenes), SITUATION), np.float32)
+    gun, situations = FeatureGun(None, trace.game(), model), np.zeros((len(trace.scenes), SITUATION), np.float32)
     for tick, scene in trace.play(gun):
         situations[tick] = gun.features.situations[scene.slot]
 

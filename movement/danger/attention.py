@@ -54,8 +54,9 @@ def mix_melee(wave: Row, crowd: Rows, two_sides: bool, interest: float, chances:
     rivals = rivals_pull(crowd, wave.shooter, wave.x, wave.y, two_sides)
     at_us, degrees = attention(pull(wave.distance), rivals, interest), escape_angle(wave.bullet_speed)
     blur = math.degrees((BLUR_PIXELS + BLUR_PIXELS_A_TURN * wave.doubt) / max(wave.distance, TANK_RADIUS)) / degrees
-    radius, sharp = max(2 * blur, 1.5 * BIN_WIDTH), chances.copy()
-    chances.fill(0)
+    radius, sharp = max(2 * blur, 1.5 * BIN_WIDTH), meant
+    for index in range(BINS):
+        sharp[index], chances[index] = chances[index], 0
     for index in range(BINS):
         add_danger(chances, FACTORS[index], radius, wave.certainty * at_us * sharp[index] * _bump_height(radius))
     for index in range(BINS):

@@ -5,11 +5,13 @@ from typing import Any
 import numpy as np
 
 from ...learn.factors import factor_of
-from ...royale.jit import jit
+from ...learn.lanes import clear
+from ...royale.jit import bind, jit
 from ...royale.rules import bullet_speed
 from ...world.records import Floats, Point, Row, Rows, Singles, reserve
 from ...world.scene import Scene
 from ...world.tanks import Enemy
+from ...world.waves import WAVE
 from ...world.world import World
 from ..settings import SurfSettings
 from .estimators import CURVES, DODGES, ESTIMATORS, SHAPES, SHOTS, VISITS, Memory, draw_curves, new_memories, remember
@@ -44,33 +46,40 @@ class Blend(Danger):
         self._situations = np.zeros((slots, len(FEATURES)), np.float32)
         self._chances = np.zeros(BINS, np.float32)
         self._chances_by_gun = reserve((slots, PLAIN_GUNS + 1, BINS), np.float32)
-        # Plain tuples, which Python hands to a kernel several times as fast as named ones.
-        self._memories: Any = tuple(map(tuple, new_memories()))
-        self._fitted = tuple(DANGER.load(settings.model).values()), curves_in_use(settings.priors, settings.flattener)
+        self._memories, scene, judged = new_memories(), self._waves.scene, np.zeros(1, WAVE)
+        self._judged = judged.view(np.uint8).data
+        fitted = Network(**DANGER.load(settings.model)), curves_in_use(settings.priors, settings.flattener)
+        known = self._memories, self._records, self.belief, self._situations
+        outputs = self.curves, self.contexts, self._chances_by_gun, self._chances
+        self._judge = bind(_judge, fitted, known, scene.at_launch, judged, outputs)
+        self._describe = bind(_describe, scene.state, scene.track, self._situations)
+        self._remember_visits, self._remember_dodge = (
+            bind(_remember, self._memories[kind], self._situations, waves)
+            for kind, waves in ((VISITS, self._waves.passing[0]), (DODGES, judged))
+        )
 
     def observe(self, scene: Scene) -> None:
-        _describe(scene.state, scene.track, self._situations, self._waves.power, self._waves.fired)
+        self._describe(self._waves.power, self._waves.fired)
 
     def chances(self, wave: Row) -> Singles:
-        slot, waves = int(wave["slot"]), self._waves
-        known = self._memories, self._records, self.belief, self._situations[slot]
-        outputs = self.curves[slot], self.contexts[slot], self._chances_by_gun[slot], self._chances
-        _judge(self._fitted, known, waves.scene.at_launch, wave, waves.aimed_from[slot], outputs)
+        self._judged[:] = wave.tobytes()
+        self._judge(self._waves.aimed_from[wave["slot"]])
         return self._chances
 
     def learn_bullet(self, wave: Row, factor: float) -> None:
         slot = wave["slot"]
-        remember(Memory(*self._memories[SHOTS]), self._situations[slot], factor)
+        remember(self._memories[SHOTS], self._situations[slot], factor)
         note_shot(self._records, self.curves[slot], factor)
         weigh_shot(self.belief, self._chances_by_gun[slot], factor)
 
     def learn(self, waves: Rows) -> None:
         if self.world.turn % 2:  # one wave is much like the next
-            _remember_passed(self._memories[VISITS], self._situations, waves)
+            self._remember_visits(len(waves))
 
     def learn_shot(self, wave: Row, tested: Singles | None, missed: bool) -> None:
         slot = wave["slot"]
-        _remember_visit(self._memories[DODGES], self._situations, wave)
+        self._judged[:] = wave.tobytes()
+        self._remember_dodge(1)
         if tested is not None:
             self.skill = note_test(self._records, self.curves[slot], tested)
             if missed:
@@ -83,25 +92,21 @@ def _describe(state: Rows, track: Rows, situations: Singles, power: float, shots
 
 
 @jit
-def _judge(fitted: Any, known: Any, at_launch: Rows, wave: Row, aimed_from: Point, outputs: Any) -> None:
-    (layers, in_use), (arrays, records, belief, situation), (curves, context, by_gun, chances) = fitted, known, outputs
-    scene, memories = at_launch[wave.slot], (Memory(*arrays[0]), Memory(*arrays[1]), Memory(*arrays[2]))
+def _judge(fitted: Any, known: Any, at_launch: Rows, waves: Rows, outputs: Any, aimed_from: Point) -> None:
+    (network, in_use), (memories, records, belief, situations), wave = fitted, known, waves[0]
+    scene, situation, chances = at_launch[wave.slot], situations[wave.slot], outputs[3]
+    curves, context, by_gun = outputs[0][wave.slot], outputs[1][wave.slot], outputs[2][wave.slot]
     situation[FROM_SHOT] = 0
     draw_curves(memories, scene, wave, aimed_from, situation, curves)
     for curve in range(CURVES):
-        for index in range(0 if in_use[curve] else BINS):
-            curves[curve, index] = 0
+        if not in_use[curve]:
+            clear(curves[curve])
     fill_context(context, records, memories, situation, wave)
-    blend(Network(*layers), context, curves, by_gun[PLAIN_GUNS])
+    blend(network, context, curves, by_gun[PLAIN_GUNS])
     foretell(belief, scene, wave, aimed_from, by_gun, chances)
 
 
 @jit
-def _remember_visit(memory: Any, situations: Singles, wave: Row) -> None:
-    remember(Memory(*memory), situations[wave.slot], factor_of(wave, (wave.low + wave.high) / 2))
-
-
-@jit
-def _remember_passed(memory: Any, situations: Singles, passed: Rows) -> None:
-    for wave in passed:
-        _remember_visit(memory, situations, wave)
+def _remember(memory: Memory, situations: Singles, waves: Rows, count: int) -> None:
+    for wave in waves[:count]:
+        remember(memory, situations[wave.slot], factor_of(wave, (wave.low + wave.high) / 2))

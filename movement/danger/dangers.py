@@ -8,6 +8,7 @@ import numpy as np
 from ...config.plugins import load_class
 from ...learn.factors import factor_of
 from ...royale.geometry import escape_angle, relative_angle
+from ...royale.jit import bind
 from ...world.plugin import Bench
 from ...world.records import Row, Singles, reserve
 from ...world.tanks import Enemy
@@ -47,16 +48,15 @@ class EnemyDanger:
         self._attention = [1.0] * enemy.incoming.slots
         self._far_hits, self._far_chances = FIRST_INTEREST * PRIOR_CHANCES, PRIOR_CHANCES
         self._world = world
-        self._shades = world.bullets.rows if shadows else world.bullets.rows[:0]
+        shades = world.bullets.rows if shadows else world.bullets.rows[:0]
+        self._sum_danger = bind(sum_danger, enemy.incoming.shots, shades, self.chances, self.sums)
         self._next_tick, self._since = (0, 0), 0
 
     def observe(self, learning: bool = True) -> None:
         world, waves, model = self._world, self.enemy.incoming, self.model
         self.changed = waves.changed or world.bullets_changed
-        if self._next_tick != (
-            world.round,
-            world.turn,
-        ):  # the model has not seen what the waves in flight were aimed at
+        # After a gap, the model has not seen what the waves in flight were aimed at.
+        if self._next_tick != (world.round, world.turn):
             self._since, self.changed, self.chances[waves.in_flight] = world.turn, True, 1 / BINS
         self._next_tick = world.round, world.turn + 1
         for wave, direction, _, others in waves.revealed if learning else ():
@@ -78,7 +78,7 @@ class EnemyDanger:
                 self._judge(waves.shots[waves.expected])
         if self.changed:
             for slot in waves.in_flight:
-                sum_danger(waves.shots, slot, self._shades, self.chances, self.sums)
+                self._sum_danger(slot)
 
     def _is_far(self, slot: int) -> bool:
         """Where we are the likely target, hits say how it aims and not at whom."""

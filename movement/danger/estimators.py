@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ...learn.lanes import LANES, clear, first_highest, load, store
 from ...learn.neighbours import add_point, capacity_of, nearest, new_points
 from ...royale.geometry import escape_angle
 from ...royale.jit import jit
@@ -109,7 +110,9 @@ def _draw_estimator(
     index: int, memory: Memory, situation: Singles, tank_width: float, density: Singles, extra: Singles
 ) -> None:
     found, distances = np.empty(_NEIGHBOURS[index], np.int64), np.empty(_NEIGHBOURS[index], np.float32)
-    weights = _WEIGHTS[index].copy()  # a read-only array would compile `nearest` a second time
+    weights = np.empty(len(FEATURES), np.float32)  # a read-only array would compile `nearest` a second time
+    for feature in range(len(FEATURES)):
+        weights[feature] = _WEIGHTS[index, feature]
     count = nearest(memory.points, memory.added[0], situation, weights, found, distances)
     of_shots = _MEMORY[index] == SHOTS
     width = _WIDTH[index] * (1.0 if of_shots else tank_width)
@@ -121,15 +124,12 @@ def _draw_estimator(
         add_danger(density, factor, width, 1 / (0.5 + distances[place]) ** 2)
         if of_shots:
             add_danger(extra, factor, 2.5 * width, 0.5 / (1 + distances[place] ** 2))
-    peak = 0
-    for place in range(BINS):
-        if density[place] > density[peak]:
-            peak = place
+    peak = first_highest(density)
     top = density[peak]
     if top > 0:
-        for place in range(BINS):
-            density[place] /= top
-            extra[place] /= 1 + extra[place]
+        for first in range(0, BINS, LANES):
+            store(density, first, load(density, first) / top)
+            store(extra, first, load(extra, first) / (1 + load(extra, first)))
         if not of_shots:
             add_danger(extra, (peak + 0.5) * BIN_WIDTH - SPAN, 0.1, 1.0)
 
@@ -144,7 +144,8 @@ def draw_curves(
     curves: Singles,
 ) -> None:
     """Fill the `CURVES` rows of `curves` for a wave that was aimed in `scene` by a tank then at `aimed_from`."""
-    curves.fill(0)
+    for curve in range(CURVES):
+        clear(curves[curve])
     _draw_shapes(scene, wave, aimed_from, situation, curves)
     tank_width = min(math.degrees(2 * TANK_RADIUS / scene.distance) / escape_angle(wave.bullet_speed), 0.5)
     for index in range(len(_MEMORY)):

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...learn.dense import dense
+from ...learn.lanes import LANES, Lanes, exp, highest, larger, load, spread, store, total
 from ...learn.models import ModelKind
 from ...royale.jit import jit, jit_vectorised
 from ...world.records import Row, Singles
@@ -96,29 +97,35 @@ def fill_context(
         index += 1
 
 
-@jit_vectorised
+@jit
 def blend(network: Network, context: Singles, curves: Singles, chances: Singles) -> None:
-    """Fill `chances`, which sum to 1 over the bins."""
-    steering = np.empty(2 * CURVES + HIDDEN, np.float32)
-    inputs, first, second = np.empty(CURVES, np.float32), np.empty(HIDDEN, np.float32), np.empty(HIDDEN, np.float32)
-    dense(context, network.context_in, first, np.bool_(True))
-    dense(first, network.context_out, steering, np.bool_(False))
-    top = -np.inf
-    for index in range(BINS):
-        logit = 0.0
+    """Fill `chances`, which sum to 1 over the bins. The bins are the lanes."""
+    steering, hidden = np.empty(2 * CURVES + HIDDEN, np.float32), np.empty((HIDDEN + CURVES, LANES), np.float32)
+    inputs, tops = hidden[HIDDEN:], spread(-np.inf)
+    dense(context, network.context_in, hidden[0], True)
+    dense(hidden[0], network.context_out, steering, False)
+    for first in range(0, BINS, LANES):
+        logits = spread(0)
         for curve in range(CURVES):
-            inputs[curve] = curves[curve, index] * (1 + steering[curve])
-            logit += curves[curve, index] * steering[CURVES + curve]
-        dense(inputs, network.blend_in, first, np.bool_(False))
+            store(inputs[curve], 0, load(curves[curve], first) * (1 + steering[curve]))
+            logits += load(curves[curve], first) * steering[CURVES + curve]
         for unit in range(HIDDEN):
-            first[unit] = max(first[unit] + steering[2 * CURVES + unit], 0.0)
-        dense(first, network.blend_middle, second, np.bool_(True))
+            store(hidden[unit], 0, larger(_unit(inputs, network.blend_in, unit) + steering[2 * CURVES + unit], 0))
         for unit in range(HIDDEN):
-            logit += second[unit] * network.blend_out[unit, 0]
-        chances[index], top = logit, max(top, logit)
-    total = 0.0
-    for index in range(BINS):
-        chances[index] = math.exp(chances[index] - top)
-        total += chances[index]
-    for index in range(BINS):
-        chances[index] /= total
+            logits += larger(_unit(hidden, network.blend_middle, unit), 0) * network.blend_out[unit, 0]
+        store(chances, first, logits)
+        tops = larger(tops, logits)
+    sums = spread(0)
+    for first in range(0, BINS, LANES):
+        store(chances, first, exp(load(chances, first) - highest(tops)))
+        sums += load(chances, first)
+    for first in range(0, BINS, LANES):
+        store(chances, first, load(chances, first) / total(sums))
+
+
+@jit
+def _unit(inputs: Singles, layer: Singles, unit: int) -> Lanes:
+    sums = spread(layer[-1, unit])
+    for source in range(len(layer) - 1):
+        sums += layer[source, unit] * load(inputs[source], 0)
+    return sums

@@ -6,6 +6,7 @@ from ...guns.circular import circular_meeting
 from ...guns.lead import angle_to
 from ...guns.linear import linear_meeting
 from ...learn.factors import factor_of
+from ...learn.lanes import clear
 from ...royale.geometry import bearing, escape_angle, relative_angle
 from ...royale.jit import jit
 from ...royale.rules import limit
@@ -52,7 +53,7 @@ def foretell(
         chances[index] = by_gun[PLAIN_GUNS, index] * max(belief[PLAIN_GUNS], LEAST_NETWORK_SHARE)
     for gun in range(PLAIN_GUNS):
         own = by_gun[gun]
-        own.fill(0)
+        clear(own)
         add_danger(own, plain_factor(gun, scene, wave, aimed_from), doubt, 1.0)
         total = 1e-9
         for index in range(BINS):

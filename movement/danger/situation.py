@@ -2,7 +2,15 @@
 
 import math
 
-from ...learn.features import advancing_speed, drift, feature_names, feature_type, lateral_speed, steady_ticks
+from ...learn.features import (
+    advancing_speed,
+    as_record,
+    drift,
+    feature_names,
+    feature_type,
+    lateral_speed,
+    steady_ticks,
+)
 from ...royale.geometry import escape_angle, room_ahead
 from ...royale.jit import jit
 from ...royale.rules import MAX_SPEED, limit
@@ -49,7 +57,7 @@ def _max_escape_factor(scene: Row, bullet_speed: float, way: float) -> float:
 
 @jit
 def describe(scene: Row, track: Rows, bullet_speed: float, clock: float, situation: Singles) -> None:
-    out, flight = situation.view(SITUATION)[0], scene.distance / bullet_speed
+    out, flight = as_record(situation, SITUATION), scene.distance / bullet_speed
     heading = math.radians(scene.target_direction)
     gear = 1.0 if math.sin(heading - math.radians(scene.bearing)) * scene.orbit >= 0 else -1.0
     step_x, step_y = gear * math.cos(heading), gear * math.sin(heading)

@@ -42,7 +42,7 @@ def _cast_shadows(lit: Singles, wave: Row, bullets: Rows) -> None:
 
 
 @jit
-def sum_danger(waves: Rows, slot: int, bullets: Rows, all_chances: Singles, all_sums: Floats) -> None:
+def sum_danger(waves: Rows, bullets: Rows, all_chances: Singles, all_sums: Floats, slot: int) -> None:
     """Fill a slot's sums with the running total, slice by slice, of the chances that no shadow covers."""
     lit, chances, sums = np.ones(SLICES, np.float32), all_chances[slot], all_sums[slot]
     _cast_shadows(lit, waves[slot], bullets)

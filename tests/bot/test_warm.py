@@ -9,6 +9,7 @@ from gunrack.arena.match import play_match
 from gunrack.arena.teams import Team
 from gunrack.bot.warm import warm_up
 from gunrack.lab.roster import find_in_process_bot
+from gunrack.royale.bind import _entries
 from gunrack.royale.messages import GameSetup
 
 class Late(event.Listener):
@@ -37,10 +38,13 @@ def names_in(code):
 
 functions = {thing for thing in gc.get_objects() if type(thing) is types.FunctionType}
 functions -= {thing.py_func for thing in gc.get_objects() if isinstance(thing, dispatcher.Dispatcher)}
+functions = {each for each in functions if not each.__qualname__.startswith(("FeatureGun.", "Ace.consult"))}  # fitters'
+bound = {kernel for kernel, _ in _entries}
 for function in functions:
     if str(function.__module__).startswith(("gunrack.bot.", "gunrack.guns.", "gunrack.movement.", "gunrack.world.")):
         for name in names_in(function.__code__):
-            if isinstance(kernel := function.__globals__.get(name), dispatcher.Dispatcher) and not kernel.signatures:
+            kernel = function.__globals__.get(name)
+            if isinstance(kernel, dispatcher.Dispatcher) and not kernel.signatures and kernel not in bound:
                 print(f"{function.__module__}.{function.__qualname__} may call {name}")
 
 # A kernel that counts no references would leak an array that another kernel returned to it.

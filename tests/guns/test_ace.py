@@ -10,7 +10,7 @@ from gunrack.bot.presets import load_settings
 from gunrack.guns import DISTRIBUTION_BIN_DEGREES
 from gunrack.guns.ace import features, play_it_forward
 from gunrack.guns.ace.bins import BINS, cover
-from gunrack.guns.ace.evidence import BULLETS, VIEW_KINDS, Evidence
+from gunrack.guns.ace.evidence import BULLETS, VIEW_KINDS, add_evidence, new_evidence, weigh
 from gunrack.guns.ace.model import ACE
 from gunrack.lab.range.replay import Replay
 from gunrack.lab.range.settings import replay_settings
@@ -86,18 +86,19 @@ def test_ace_learns_a_new_habit_once_its_memories_have_wrapped_round():
 
 
 def test_a_hit_raises_the_evidence_of_bullets_at_its_angle_and_a_miss_does_not():
-    model = ACE.load()
-    evidence = Evidence(model["evidence_encoder"], model["evidence_fading"], model["evidence_blur"])
+    evidence = new_evidence(ACE.load())
     situations, of_bullets = np.zeros((1, features.SITUATION), "f4"), np.equal(VIEW_KINDS, BULLETS)
     shot = np.zeros(1, WAVE)
     shot[["bullet_speed", "distance", "orbit", "low", "high", "bullet_offset"]] = 16, 500, -1, 13, 17, 15
     shot["bullet_fate"] = FLYING
-    assert not evidence.learn(situations, shot)
-    assert np.ptp(evidence.votes(situations[0])[of_bullets], axis=1).max() == 0
+    assert not add_evidence(evidence, situations, shot)
+    weigh(evidence, situations[0])
+    assert np.ptp(evidence.votes[of_bullets], axis=1).max() == 0
     shot["bullet_fate"] = HIT_TARGET
-    assert evidence.learn(situations, shot)
+    assert add_evidence(evidence, situations, shot)
+    weigh(evidence, situations[0])
     # 15 of 30 degrees, against the orbit: guess factor -0.5, between two bins.
-    assert set(evidence.votes(situations[0]).argmax(1)) <= {BINS // 4 - 1, BINS // 4}
+    assert set(evidence.votes.argmax(1)) <= {BINS // 4 - 1, BINS // 4}
 
 
 def test_real_shots_change_no_aim_and_need_no_virtual_bullets():

@@ -5,7 +5,7 @@ import sys
 import numpy as np
 import pytest
 
-from gunrack.learn.factors import add_bump
+from gunrack.learn.neighbours import add_point
 from gunrack.royale.jit import bind
 from gunrack.royale.rules import drives_towards, limit
 
@@ -49,15 +49,15 @@ def test_a_bound_kernel_converts_numbers_to_its_annotations():
 
 
 def test_a_bound_kernel_is_compiled_for_the_layout_of_its_fixed_arrays():
-    packed, strided = np.zeros(3, np.float32), np.zeros((3, 2), np.float32)[:, 0]
-    for curve in packed, strided:
-        bind(add_bump, curve)(3, 1.0, 0.0, 1.0, 9.0, 1)
-        assert curve.tolist() == pytest.approx([5, 9, 5])
+    points, values = np.zeros((1, 2, 256), np.float32), np.arange(4, dtype=np.float32)
+    for added, features in enumerate((values[:2], values[::2], values[::-2])):
+        assert bind(add_point, points, added, features)() == added
+    assert points[0, :, :3].T.tolist() == [[0, 1], [0, 2], [3, 1]]
 
 
 def test_bind_refuses_to_leave_an_array_unchecked():
     with pytest.raises(TypeError, match="only numbers"):
-        bind(add_bump)
+        bind(add_point)
 
 
 def test_two_processes_that_start_together_compile_a_kernel_once(tmp_path):
