@@ -13,7 +13,18 @@ from ..royale.messages import BotState, GameSetup
 from ..royale.rules import DISABLED_BELOW_ENERGY, MAX_POWER, bullet_speed, turns_to_cool
 from .records import Floats, Rows
 from .scene import Scene, look_from
-from .waves import FLIGHT, HIT_TARGET, MET_BULLET, WAVE, add_bullet, drop_all, end_bullet, fix_origin, follow, launch
+from .waves import (
+    FLIGHT,
+    HIT_TARGET,
+    MET_BULLET,
+    WAVE,
+    add_bullet,
+    drop_all,
+    end_bullet,
+    fix_origin,
+    follow,
+    start_waves,
+)
 
 Five = tuple[float, float, float, float, float]
 Arrays = tuple[Rows, Rows, Rows, Rows, Rows]
@@ -121,5 +132,5 @@ def launch_from(arrays: Arrays, at_launch: Rows, powers: Floats, x: float, y: fl
     flights, waves, _, state, _ = arrays
     scene = state[0]
     look_from(scene, x, y)
-    launch(flights[0], waves, scene, powers)
+    start_waves(flights[0], waves, scene, powers)
     at_launch[scene.slot] = scene

@@ -60,7 +60,7 @@ def wave_radius(wave: Row, turn: int) -> float:
 
 
 @jit
-def launch(flight: Row, waves: Rows, scene: Row, powers: np.ndarray) -> None:
+def start_waves(flight: Row, waves: Rows, scene: Row, powers: np.ndarray) -> None:
     """Start this tick's wave in each power bin, from the planned position until the real one is known."""
     scene.slot = flight.launched % len(waves)
     flight.launched += 1
