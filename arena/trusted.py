@@ -49,7 +49,7 @@ class Makers(NamedTuple):
     scan: Callable[..., Any]
 
 
-_MODELS = TickEventForBot, BotState, ScannedBotEvent
+_MODELS: tuple[Any, ...] = TickEventForBot, BotState, ScannedBotEvent
 WIRE = Makers(*map(in_order, _MODELS))
 PLAIN = Makers(*(make_dataclass(f"Plain{model.__name__}", list(model.model_fields), slots=True) for model in _MODELS))
 """The same fields without pydantic, several times as quick to make and to read. A `World` takes either kind."""
