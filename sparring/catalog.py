@@ -18,8 +18,13 @@ _CLASSES = {
     "mirror": "mirror:Mirror",
     "skirmisher": "melee:Skirmisher",
     "veteran": "melee:Veteran",
+    "random-knn": "random_movers:RandomKnn",
+    "random-ace": "random_movers:RandomAce",
+    "stop-and-go-knn": "random_movers:StopAndGoKnn",
+    "stop-and-go-ace": "random_movers:StopAndGoAce",
 }
 MELEE_BOTS = "skirmisher", "veteran"
+STRONG_BOTS = tuple(name for name, place in _CLASSES.items() if place.startswith("random_movers:"))
 
 
 def _make(name: str, seed: int) -> Player:

@@ -12,20 +12,23 @@ from pydantic import Field
 from ...arena.formats import DUEL, MELEE, Format
 from ...arena.teams import Team, each_member, members_of
 from ...bot.presets import ONLY
-from ...config.loader import Layer, Table, is_toml_file, read_toml, validate
+from ...config.loader import Layer, Table, is_toml_file, preset_names, read_toml, validate
 from ...config.settings import Settings
 from ...royale.errors import GunrackError
 from ...royale.names import distinct_names
-from ...sparring.catalog import MELEE_BOTS, SPARRING
+from ...sparring.catalog import MELEE_BOTS, SPARRING, STRONG_BOTS
 from ..roster import COMMAND, TEAM, Bot, OutsideBot, SingleBot, bots_in, find_bot
 
 log = logging.getLogger(__name__)
 
 DEFAULT_OPPONENTS = ("linear", "sitting-duck")
+EXPLOITERS = tuple(name for name in preset_names() if name.startswith("exploiter-"))
+"""Presets that were tuned to beat a champion."""
 PANELS = {
-    "sparring": tuple(name for name in SPARRING if name not in MELEE_BOTS),
+    "sparring": tuple(name for name in SPARRING if name not in MELEE_BOTS + STRONG_BOTS),
     "simple": ("sitting-duck", "linear", "circler", "wall-hugger", "oscillator", "rammer"),
     "learners": ("orbiter", "surfer", "mirror"),
+    "strong": (*STRONG_BOTS, *EXPLOITERS),
 }
 
 

@@ -1,3 +1,4 @@
+import itertools
 import math
 import subprocess
 import sys
@@ -12,6 +13,7 @@ from gunrack.royale.messages import GameSetup
 from gunrack.royale.observer import TickEventForObserver
 from gunrack.sparring.catalog import SPARRING
 from gunrack.sparring.partner import FROZEN_GUNS
+from gunrack.sparring.random_movers import FROZEN_STRONG_GUNS
 
 
 def fight(*names, rounds=3, seed=1, watch=None, **setup):
@@ -34,9 +36,9 @@ def test_the_names_load_without_numba():
     assert subprocess.run([sys.executable, "-P", "-c", check]).returncode == 0
 
 
-@pytest.mark.parametrize("gun", FROZEN_GUNS)
+@pytest.mark.parametrize("gun", FROZEN_GUNS | FROZEN_STRONG_GUNS)
 def test_every_setting_of_a_sparring_gun_is_frozen(gun):
-    assert FROZEN_GUNS[gun].keys() == gun_class(gun).Settings.model_fields.keys()
+    assert (FROZEN_GUNS | FROZEN_STRONG_GUNS)[gun].keys() == gun_class(gun).Settings.model_fields.keys()
 
 
 @pytest.mark.parametrize("name", [name for name in SPARRING if name != "sitting-duck"])
@@ -85,3 +87,15 @@ def test_the_mirror_stays_at_its_opponents_reflection():
 def test_the_surfer_dodges_a_head_on_gun_far_better_than_the_orbiter():
     surfed, orbited = (fight(name, "circler", rounds=12).players[1].hit_rate for name in ("surfer", "orbiter"))
     assert surfed < orbited / 2
+
+
+@pytest.mark.parametrize("name", ["random-knn", "stop-and-go-knn"])
+def test_a_random_mover_stops_dead_from_full_speed(name):
+    speeds = [abs(tank(tick).speed) for tick in ticks_of(name, "orbiter", rounds=1)]
+    assert list(itertools.pairwise(speeds)).count((8, 0)) > 5
+
+
+def test_stop_and_go_stands_still_when_most_shots_at_it_are_aimed():
+    ticks = ticks_of("stop-and-go-knn", "orbiter", rounds=1)
+    fired = [at for at, tick in enumerate(ticks[1:], 1) if tank(tick, 2).gun_heat > tank(ticks[at - 1], 2).gun_heat]
+    assert sum(tank(ticks[at - 2]).speed == 0 for at in fired) > 0.8 * len(fired) > 5

@@ -2,10 +2,10 @@ import pytest
 from ab_support import USER_GUN
 
 from gunrack.arena.formats import MELEE, TWIN_DUEL
+from gunrack.config.loader import PRESETS
 from gunrack.lab.roster import OurBot
 from gunrack.lab.runner.panels import find_contenders, find_opponents
 from gunrack.royale.errors import GunrackError
-from gunrack.sparring.catalog import MELEE_BOTS, SPARRING
 
 
 def test_the_default_opponents_are_linear_and_the_sitting_duck():
@@ -13,7 +13,13 @@ def test_the_default_opponents_are_linear_and_the_sitting_duck():
 
 
 def test_a_panel_is_one_word_and_no_opponent_counts_twice():
-    assert list(find_opponents(["Sparring, LINEAR,"])) == [name for name in SPARRING if name not in MELEE_BOTS]
+    assert list(find_opponents(["Sparring, LINEAR,"])) == list(find_opponents(["simple", "learners"]))
+
+
+def test_the_strong_panel_has_the_random_movers_and_every_exploiter():
+    exploiters = sorted(path.stem for path in PRESETS.glob("exploiter-*.toml"))
+    movers = ["random-knn", "random-ace", "stop-and-go-knn", "stop-and-go-ace"]
+    assert list(find_opponents(["strong"])) == movers + exploiters
 
 
 def test_a_command_keeps_its_commas():
