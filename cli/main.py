@@ -11,7 +11,7 @@ from ..royale.errors import GunrackError
 from ..royale.signals import stop_as_on_ctrl_c
 from .common import log_to_stderr, note
 
-COMMANDS = "battle play serve range study ab league tune report replay view export clauses fit"
+COMMANDS = "battle play serve range study ab league tune report replay view export clauses fit train"
 
 # Plain help: rich would double the time that it takes, and read brackets as markup.
 app = typer.Typer(

@@ -1,5 +1,6 @@
 """A trace's waves as inputs and labels, and the prior that is fitted on them."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,10 +15,12 @@ from ...learn.models import Model
 from ...royale.jit import jit
 from ...world.records import Rows, Singles
 from .ace_trace import Trace
+from .fitting import Fitting, Part, Split
 from .network import forward, jax, minimise, new_layers
 
 BATCH = {"real": 128, "virtual": 384}
 """Real shots are far over-weighted: only those do surfers dodge."""
+PRIOR = Part("prior", 0.115, 4e-3, 0.15)
 
 
 @dataclass
@@ -70,18 +73,29 @@ def log_loss(logits: Any, labels: Any) -> Any:
     return (jax.nn.softplus(logits) - logits * labels).sum(-1)
 
 
-def fit_prior(datasets: list[Dataset], rng: np.random.Generator, steps: int) -> Model:
-    kinds = [getattr(dataset, kind) for kind in BATCH for dataset in datasets]
-    inputs, labels = np.concatenate([kind.inputs for kind in kinds]), np.concatenate([kind.labels for kind in kinds])
-    real = sum(len(dataset.real.ticks) for dataset in datasets)
+def real_shots(datasets: Sequence[Dataset]) -> int:
+    return sum(len(dataset.real.ticks) for dataset in datasets)
 
-    def batch() -> tuple[Singles, Singles]:
-        rows = np.r_[rng.integers(real, size=BATCH["real"]), rng.integers(real, len(inputs), BATCH["virtual"])]
-        return inputs[rows], labels[rows]
+
+def layers_of(model: Model, name: str) -> list[Singles]:
+    return [layer for key, layer in model.items() if key.startswith(name)]
+
+
+def fit_prior(datasets: Split[Dataset], fitting: Fitting, part: Part = PRIOR) -> Model:
+    rng = fitting.rng
+
+    def batches(some: Sequence[Dataset]) -> Iterator[tuple[Singles, Singles]]:
+        kinds, real = [getattr(dataset, kind) for kind in BATCH for dataset in some], real_shots(some)
+        inputs, labels = (np.concatenate([getattr(kind, name) for kind in kinds]) for name in ("inputs", "labels"))
+        while True:
+            rows = np.r_[rng.integers(real, size=BATCH["real"]), rng.integers(real, len(inputs), BATCH["virtual"])]
+            yield inputs[rows], labels[rows]
 
     def loss(layers: list[Singles], batch: Any) -> Any:
         return log_loss(forward(layers, batch[0]), batch[1]).mean()
 
-    start = new_layers(rng, SIZES)
-    start[-1][-1] = -2
-    return {f"prior_{index}": layer for index, layer in enumerate(minimise(loss, start, batch, steps, 4e-3, 0.15))}
+    fresh = new_layers(rng, SIZES)
+    fresh[-1][-1] = -2
+    start = layers_of(fitting.start, "prior") if fitting.start else fresh
+    layers = minimise(fitting, part, loss, start, batches, datasets, real_shots(datasets.training))
+    return {f"prior_{index}": layer for index, layer in enumerate(layers)}

@@ -1,6 +1,7 @@
 """Fits the measures by which `ace` finds situations alike: that of play-it-forward, and those of its evidence."""
 
 import math
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -13,8 +14,9 @@ from ...learn.models import Model
 from ...royale.jit import jit
 from ...world.records import Rows, Singles
 from ...world.waves import FLYING
-from .ace_dataset import Dataset, log_loss
+from .ace_dataset import Dataset, layers_of, log_loss, real_shots
 from .ace_trace import Trace
+from .fitting import Fitting, Part, Split
 from .network import forward, jax, minimise, new_layers
 
 jnp = jax.numpy
@@ -25,21 +27,24 @@ SHOTS = 64
 """Successive real shots in one batch of evidence."""
 ADDED_DURING_SHOTS = (SHOTS, SHOTS // 4)
 OWN_SAY_PENALTY = 30
+LIKENESS, EVIDENCE = Part("likeness", 0.02, 8e-3, 0.03), Part("evidence", 0.04, 1e-2, 0.03)
 
 
-def fit_play_it_forward(datasets: list[Dataset], rng: np.random.Generator, steps: int) -> Model:
+def fit_play_it_forward(datasets: Split[Dataset], fitting: Fitting) -> Model:
     """An encoder under which the nearest past situations are those whose replays hit."""
-    frames, trails = np.zeros(CANDIDATES, play_it_forward.FRAME), [_trail(dataset.trace) for dataset in datasets]
+    frames, rng = np.zeros(CANDIDATES, play_it_forward.FRAME), fitting.rng
 
-    def batch() -> tuple[Singles, Singles, Singles]:
-        index = rng.integers(len(datasets))
-        scenes, samples = datasets[index].trace.scenes, datasets[index].virtual
-        last = rng.integers(len(samples.ticks) // 4, len(samples.ticks))
-        rows, end = rng.integers(max(last // 2, last - 2000), last + 1, QUERIES), samples.ticks[last]
-        candidates = np.sort(rng.integers(max(end - play_it_forward.CAPACITY, 0), end + 1, CANDIDATES))
-        agreement = np.zeros((2, QUERIES, CANDIDATES), np.float32)
-        _agree(scenes, trails[index], samples.waves[rows], samples.ticks[rows], candidates, frames, agreement)
-        return samples.inputs[rows, :PLAIN], datasets[index].situations[candidates, :PLAIN], agreement
+    def batches(some: Sequence[Dataset]) -> Iterator[tuple[Singles, Singles, Singles]]:
+        trails = [_trail(dataset.trace) for dataset in some]
+        while True:
+            index = rng.integers(len(some))
+            scenes, samples = some[index].trace.scenes, some[index].virtual
+            last = rng.integers(len(samples.ticks) // 4, len(samples.ticks))
+            rows, end = rng.integers(max(last // 2, last - 2000), last + 1, QUERIES), samples.ticks[last]
+            candidates = np.sort(rng.integers(max(end - play_it_forward.CAPACITY, 0), end + 1, CANDIDATES))
+            agreement = np.zeros((2, QUERIES, CANDIDATES), np.float32)
+            _agree(scenes, trails[index], samples.waves[rows], samples.ticks[rows], candidates, frames, agreement)
+            yield samples.inputs[rows, :PLAIN], some[index].situations[candidates, :PLAIN], agreement
 
     def loss(encoder: list[Singles], batch: Any) -> Any:
         queries, candidates, (belief, nearness) = batch
@@ -47,7 +52,9 @@ def fit_play_it_forward(datasets: list[Dataset], rng: np.random.Generator, steps
         weights = belief * jnp.exp(jax.lax.stop_gradient(distances.min(1, keepdims=True)) - distances)
         return -jnp.log(LIKELIHOOD_FLOOR + (weights * nearness).sum(1) / (weights.sum(1) + 1e-6)).mean()
 
-    encoder = minimise(loss, new_layers(rng, play_it_forward.ENCODER_SIZES, 0.5), batch, steps, 8e-3, 0.03)
+    fresh = new_layers(rng, play_it_forward.ENCODER_SIZES, 0.5)
+    start = layers_of(fitting.start, "precedents") if fitting.start else fresh
+    encoder = minimise(fitting, LIKENESS, loss, start, batches, datasets, real_shots(datasets.training))
     return {f"precedents_{index}": layer for index, layer in enumerate(encoder)}
 
 
@@ -82,9 +89,9 @@ def _squared_distances(encoder: list[Any], queries: Any, candidates: Any) -> Any
     return jnp.maximum((queries**2).sum(1)[:, None] + (candidates**2).sum(1) - 2 * queries @ candidates.T, 0)
 
 
-def fit_evidence(datasets: list[Dataset], expected: list[Singles], rng: np.random.Generator, steps: int) -> Model:
+def fit_evidence(datasets: Sequence[Dataset], expected: list[Singles], fitting: Fitting) -> Model:
     """Views that explain where real shots' `expected` logits were wrong. Each target may weigh them its own way."""
-    sizes = np.array([len(dataset.real.ticks) for dataset in datasets])
+    rng, sizes = fitting.rng, np.array([len(dataset.real.ticks) for dataset in datasets])
     shares = sizes**0.8 / (sizes**0.8).sum()
     records = [[_entries(dataset, kind) for kind in (VISITS, BULLETS)] for dataset in datasets]
 
@@ -122,7 +129,9 @@ def fit_evidence(datasets: list[Dataset], expected: list[Singles], rng: np.rando
         "say": np.array([0.3, -0.1, -0.3, -0.3, -0.3, -0.3, 0, 0], np.float32),
         "own_say": np.zeros((len(datasets), VIEWS + 2), np.float32),
     }
-    fitted, ages = minimise(loss, start, batch, steps, 1e-2, 0.03), np.arange(RING, dtype=np.float32)
+    # A held-out target would have no weights of its own, so no step is chosen.
+    fitted = minimise(fitting, EVIDENCE, loss, start, lambda _: iter(batch, None), Split(datasets), int(sizes.sum()))
+    ages = np.arange(RING, dtype=np.float32)
     return {
         "evidence_encoder": fitted["encoder"],
         "evidence_fading": np.stack([_fading(fitted["fading"][view], ages, VIEW_KINDS[view]) for view in range(VIEWS)]),

@@ -1,5 +1,6 @@
 """Fits the stack of `ace`, on what its members say as the whole gun plays through traces."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,12 +12,14 @@ from ...guns.ace.stack import CONTEXT, GATES, MEMBERS, NETWORKS, UNITS
 from ...learn.models import Model
 from ...world.records import Singles
 from .ace_dataset import Dataset, log_loss
+from .fitting import Fitting, Part, Split
 from .network import forward, jax, minimise
 
 jnp = jax.numpy
 VIRTUAL_TRIALS = 400
 """From each trace. Every real shot is a trial."""
 GATING_PENALTY = 0.003
+STACK = Part("stack", 0.05, 5e-3, 0.0)
 
 
 @dataclass
@@ -58,12 +61,14 @@ def stack_logits(model: Any, opinions: Any, contexts: Any) -> Any:
     return (gates[:, :MEMBERS] * votes).sum(1) + (gates[:, MEMBERS : MEMBERS + UNITS] * hidden).sum(1) + gates[:, -1]
 
 
-def fit_stack(trials: list[Trials], rng: np.random.Generator, steps: int) -> Model:
-    columns = [np.concatenate([getattr(each, name) for each in trials]) for name in ("opinions", "contexts", "labels")]
+def fit_stack(trials: Split[Trials], fitting: Fitting) -> Model:
+    rng = fitting.rng
 
-    def batch() -> list[np.ndarray]:
-        rows = rng.integers(len(columns[0]), size=128)
-        return [column[rows] for column in columns]
+    def batches(some: Sequence[Trials]) -> Iterator[list[np.ndarray]]:
+        columns = [np.concatenate([getattr(one, name) for one in some]) for name in ("opinions", "contexts", "labels")]
+        while True:
+            rows = rng.integers(len(columns[0]), size=128)
+            yield [column[rows] for column in columns]
 
     def loss(model: Any, batch: Any) -> Any:
         opinions, contexts, labels = batch
@@ -73,5 +78,7 @@ def fit_stack(trials: list[Trials], rng: np.random.Generator, steps: int) -> Mod
     gating = np.zeros((CONTEXT + 1, GATES), np.float32)
     gating[-1, MEMBERS:-1] = rng.normal(0, 0.1, 2 * UNITS)
     gating[-1, LEARNER], gating[-1, -1] = 2, -2  # the learner alone
-    start = {"mixing": rng.normal(0, 0.3, (MEMBERS, UNITS)).astype(np.float32), "gating": gating}
-    return minimise(loss, start, batch, steps, 5e-3, 0.0)
+    fresh = {"mixing": rng.normal(0, 0.3, (MEMBERS, UNITS)).astype(np.float32), "gating": gating}
+    start = {name: (fitting.start or fresh)[name] for name in fresh}
+    shots = sum(int(each.real.sum()) for each in trials.training)
+    return minimise(fitting, STACK, loss, start, batches, trials, shots)

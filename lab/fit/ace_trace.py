@@ -16,6 +16,7 @@ from ...world.waves import WAVE
 from ..range.replay import Replay
 
 RACK = RackSettings(guns=("head-on",), virtual=False)
+FEWEST_WAVES, FEWEST_SHOTS = 400, 5
 
 
 @dataclass
@@ -84,6 +85,12 @@ def read_traces(recording: Recording, targets: list[int] | None = None) -> list[
         )
         for target, (scenes, steps, waves, shots) in buffers.items()
     ]
+
+
+def read_long_traces(recording: Recording, targets: list[int]) -> dict[int, Trace]:
+    """By target, those with enough in them to learn from."""
+    traces = zip(targets, read_traces(recording, targets), strict=True)
+    return {tank: one for tank, one in traces if len(one.waves) >= FEWEST_WAVES and len(one.shots) >= FEWEST_SHOTS}
 
 
 def _when(rows: Rows) -> np.ndarray:

@@ -1,26 +1,25 @@
 """Fits the network that blends the movement's estimators, to every shot in observers' recordings of duels."""
 
-import itertools
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from ...learn.models import Model
 from ...movement.danger.blend import Blend, curves_in_use
 from ...movement.danger.dangers import Dangers
 from ...movement.danger.estimators import CURVES
 from ...movement.danger.model import BIN_WIDTH, BINS, SPAN
-from ...movement.danger.network import DANGER, LAYER_SIZES, Network
+from ...movement.danger.network import LAYER_SIZES, Network
 from ...movement.settings import SurfSettings
 from ...royale.errors import GunrackError
 from ...royale.reader import Recording
 from ...world.plugin import Bench
 from ..danger_feed import judged_shots, world_of
-from .sources import distinct_recordings
+from .fitting import Fitting, Part, Split
 
 BATCH = 128
-STEPS = 5000
+NETWORK = Part("danger", 0.043, 6e-3, 0.05)
 LABEL_BLUR_BINS = 1.2
 """A tank is several bins wide, so an aim foretold to within a bin or two is foretold."""
 ABLATED_SHARE = 0.03
@@ -45,14 +44,11 @@ def shots_at(recording: Recording, target: int) -> Shots | None:
     return Shots(*map(np.array, zip(*seen, strict=True))) if seen else None
 
 
-def shots_in(recording: Recording, targets: Sequence[int]) -> Iterator[Shots]:
-    """Those at each of these tanks of a duel. Shots from a tank of ours are left out."""
+def read_shots(recording: Recording, targets: Sequence[int]) -> dict[int, Shots]:
+    """Those at each of these tanks of a duel, by the tank that fired them."""
     if recording.header or len(recording.names) != 2:
         raise GunrackError(f"{recording.path}: fitting needs an observer's recording (.battle.gz) of a duel")
-    for shooter, target in itertools.permutations(recording.names):
-        wanted = target in targets and not recording.names[shooter].startswith("gunrack")
-        if wanted and (shots := shots_at(recording, target)):
-            yield shots
+    return {sum(recording.names) - tank: shots for tank in targets if (shots := shots_at(recording, tank))}
 
 
 def log_chances(network: Network, contexts: Any, curves: Any) -> Any:
@@ -71,35 +67,29 @@ def labels(factors: np.ndarray) -> np.ndarray:
     return np.asarray(blurred / blurred.sum(1, keepdims=True), np.float32)
 
 
-def fit_network(guns: Sequence[Shots], steps: int = STEPS) -> Network:
+def _batches(guns: Sequence[Shots], rng: np.random.Generator) -> Iterator[tuple[np.ndarray, ...]]:
     """Each gun counts by the square root of its shots, so that long games do not drown out the first shots."""
-    from .network import minimise, new_layers
-
-    rng = np.random.default_rng(0)
     shots = Shots(*map(np.concatenate, zip(*guns, strict=True)))
-    weights = np.concatenate([np.full(len(gun.factors), len(gun.factors) ** -0.5) for gun in guns])
-    draws = iter(rng.choice(len(weights), (steps, BATCH), p=weights / weights.sum()))
+    weights = np.cumsum(np.concatenate([np.full(len(gun.factors), len(gun.factors) ** -0.5) for gun in guns]))
     ablations = np.array([curves_in_use(*parts) for parts in ((True, True), (False, True), (True, False))])
     odds = [1 - 2 * ABLATED_SHARE, ABLATED_SHARE, ABLATED_SHARE]
-
-    def next_batch() -> tuple[np.ndarray, ...]:
-        rows = next(draws)
+    while True:
+        rows = np.searchsorted(weights, rng.uniform(0, weights[-1], BATCH))
         kept = ablations[rng.choice(3, BATCH, p=odds)]
         contexts = shots.contexts[rows]
         records = contexts[:, -2 * (CURVES + 1) :].reshape(BATCH, 2, CURVES + 1)
         records[..., :CURVES] *= kept[:, None, :]
-        return contexts, shots.curves[rows], kept[:, None, :] / 255, labels(shots.factors[rows])
+        yield contexts, shots.curves[rows], kept[:, None, :] / 255, labels(shots.factors[rows])
+
+
+def fit_danger(guns: Split[Shots], fitting: Fitting) -> Model:
+    from .network import minimise, new_layers
 
     def loss(network: Network, batch: Any) -> Any:
         contexts, curves, scale, wanted = batch
         return -(wanted * log_chances(network, contexts, curves * scale)).sum(-1).mean()
 
-    start = Network(*(layer for sizes in LAYER_SIZES for layer in new_layers(rng, sizes)))
-    return minimise(loss, start, next_batch, steps, rate=6e-3, weight_decay=0.05)
-
-
-def fit_danger(files: Sequence[Path], out: Path) -> None:
-    guns = [shots for source in distinct_recordings(files) for shots in shots_in(*source)]
-    if not guns:
-        raise GunrackError("no tank but ours fires in these recordings")
-    DANGER.save(fit_network(guns)._asdict(), out)
+    rng, shots = fitting.rng, sum(len(gun.factors) for gun in guns.training)
+    fresh = Network(*(layer for sizes in LAYER_SIZES for layer in new_layers(rng, sizes)))
+    start = Network(**fitting.start) if fitting.start else fresh
+    return minimise(fitting, NETWORK, loss, start, lambda some: _batches(some, rng), guns, shots)._asdict()

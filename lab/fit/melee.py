@@ -2,22 +2,19 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 
 import numpy as np
 
-from ...guns.melee import CAPACITY, FEATURES, NEAREST_DISTANCE, RIPE_TICKS, STORED, MeleeGun, MeleeGunSettings, Past
+from ...guns.melee import CAPACITY, RIPE_TICKS, STORED, MeleeGun, MeleeGunSettings, Past
 from ...learn.neighbours import BLOCK
 from ...royale.errors import GunrackError
 from ...royale.events import ScannedBotEvent
-from ...royale.files import replacing
 from ...royale.observer import TickEventForObserver
 from ...royale.reader import Recording
 from ...world.observer import as_seen_by
 from ...world.records import Singles
 from ..danger_feed import world_of
-from .knn import Waves, as_table, fit_weights, waves_of
-from .sources import distinct_recordings
+from .knn import Waves, waves_of
 
 FLIGHT_TICKS = 28
 NEAR_MISS_PIXELS = 45.0
@@ -25,8 +22,8 @@ NEAR_MISS_PIXELS = 45.0
 FEWEST_SITUATIONS = 300
 
 
-def read_moves(recording: Recording) -> list[Waves]:
-    """Where each tank went from each situation, as the tank with the most scans saw it, gaps and all."""
+def read_moves(recording: Recording, tanks: Sequence[int]) -> dict[int, Waves]:
+    """Where these tanks went from each situation, as the tank with the most scans saw it, gaps and all."""
     if recording.header or len(recording.names) < 3:
         raise GunrackError(f"{recording.path}: fitting the melee gun needs an observer's recording of a melee")
     scans = Counter(
@@ -45,11 +42,11 @@ def read_moves(recording: Recording) -> list[Waves]:
                 rows[enemy] += [
                     _move(gun.pasts[enemy], n % CAPACITY) for n in range(before, gun.pasts[enemy].counts[STORED])
                 ]
-    targets = []
-    for moves in filter(lambda moves: len(moves) >= FEWEST_SITUATIONS, rows.values()):
-        situations, steps, outcomes = map(np.array, zip(*moves, strict=True))
+    targets = {}
+    for tank in (tank for tank in tanks if len(rows[tank]) >= FEWEST_SITUATIONS):
+        situations, steps, outcomes = map(np.array, zip(*rows[tank], strict=True))
         known = np.searchsorted(steps, steps - RIPE_TICKS)
-        targets.append(waves_of(situations, known, outcomes, np.full(len(moves), NEAR_MISS_PIXELS)))
+        targets[tank] = waves_of(situations, known, outcomes, np.full(len(steps), NEAR_MISS_PIXELS))
     return targets
 
 
@@ -61,12 +58,3 @@ def _move(past: Past, index: int) -> tuple[Singles, int, complex]:
     step, ahead_x, ahead_y = past.frames[index].item()
     start, end = (complex(*past.trail[at % len(past.trail)].item()[:2]) for at in (step, step + FLIGHT_TICKS))
     return past.points[index // BLOCK, :, index % BLOCK].copy(), step, (end - start) / complex(ahead_x, ahead_y)
-
-
-def fit_melee(files: Sequence[Path], out: Path) -> None:
-    """Writes a preset."""
-    if not (targets := [moves for recording, _ in distinct_recordings(files) for moves in read_moves(recording)]):
-        raise GunrackError(f"no tank in these recordings was scanned {FEWEST_SITUATIONS} times; record longer melees")
-    weights = fit_weights(targets, FEATURES, (MeleeGunSettings().neighbours, NEAREST_DISTANCE))
-    with replacing(out) as draft:
-        draft.write_text(as_table("melee_gun.weights", weights) + "\n", encoding="utf-8")

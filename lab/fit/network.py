@@ -1,13 +1,14 @@
 """Fits small networks with jax, in the layout that `learn.dense` runs."""
 
 import itertools
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, TypeVar
 
 import numpy as np
 
 from ...royale.errors import GunrackError
 from ...world.records import Singles
+from .fitting import FEWEST_STEPS, Fitting, Item, Part, Split
 
 try:
     import jax
@@ -17,6 +18,12 @@ except ImportError as error:
 
 Parameters = TypeVar("Parameters")
 """Arrays, in any nesting of lists and dicts."""
+
+HELD_OUT_BATCHES = 48
+LATER_STEPS, LATER_RATE = 0.6, 0.25
+"""A fit that starts from a fitted model takes these shares of the steps and of the rate."""
+PULL = 1.0
+"""And its weights decay by this much towards that model, not towards 0, so that it keeps what the model knew."""
 
 
 def new_layers(rng: np.random.Generator, sizes: Sequence[int], last_scale: float = 0.1) -> list[Singles]:
@@ -39,24 +46,43 @@ def forward(layers: Sequence[Any], inputs: Any) -> Any:
 
 
 def minimise(
+    fitting: Fitting,
+    part: Part,
     loss: Callable[[Parameters, Any], Any],
     start: Parameters,
-    next_batch: Callable[[], Any],
-    steps: int,
-    rate: float = 3e-3,
-    weight_decay: float = 0.01,
+    batches: Callable[[Sequence[Item]], Iterator[Any]],
+    data: Split[Item],
+    shots: int,
 ) -> Parameters:
-    """AdamW on `loss(parameters, batch)`, with a warm-up and a cosine decay. Batches must keep their shapes."""
+    """AdamW on `loss(parameters, batch)`, with a warm-up and a cosine decay. Batches must keep their shapes.
+
+    `shots` is the number of real shots in the training data, which sets the number of steps.
+    """
+    later = fitting.start is not None
+    steps = max(round(part.steps_a_shot * shots * (LATER_STEPS if later else 1)), FEWEST_STEPS)
+    rate, decay = (part.rate * LATER_RATE, PULL) if later else (part.rate, part.weight_decay)
     schedule = optax.warmup_cosine_decay_schedule(0, rate, steps // 30, steps, rate / 100)
-    optimiser = optax.chain(optax.clip_by_global_norm(1.0), optax.adamw(schedule, weight_decay=weight_decay))
+    optimiser = optax.chain(optax.clip_by_global_norm(1.0), optax.adamw(schedule, weight_decay=decay))
 
     @jax.jit
     def step(parameters: Any, state: Any, batch: Any) -> tuple[Any, Any]:
-        updates, state = optimiser.update(jax.grad(loss)(parameters, batch), state, parameters)
+        decaying = jax.tree.map(lambda now, then: now - later * then, parameters, start)
+        updates, state = optimiser.update(jax.grad(loss)(parameters, batch), state, decaying)
         return optax.apply_updates(parameters, updates), state
 
-    parameters, state = start, optimiser.init(start)
-    for _ in range(steps):
-        parameters, state = step(parameters, state, next_batch())
-    fitted: Parameters = jax.tree.map(np.array, parameters)
+    def course() -> Iterator[Parameters]:
+        parameters, state = start, jax.jit(optimiser.init)(start)
+        yield parameters
+        for batch in itertools.islice(batches(data.training), steps):
+            parameters, state = step(parameters, state, batch)
+            yield parameters
+
+    held_out = list(itertools.islice(batches(data.stopping), HELD_OUT_BATCHES)) if data.stopping else []
+    compiled = jax.jit(loss)
+
+    def held_out_loss(parameters: Parameters) -> float:
+        return sum(float(compiled(parameters, batch)) for batch in held_out)
+
+    best = fitting.best(part.name, steps, course(), held_out_loss if held_out else None)
+    fitted: Parameters = jax.tree.map(np.array, best)
     return fitted

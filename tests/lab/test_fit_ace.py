@@ -9,6 +9,7 @@ from gunrack.guns.ace.stack import STACKED
 from gunrack.guns.settings import GunnerySettings, RackSettings
 from gunrack.lab.fit.ace_dataset import prepare
 from gunrack.lab.fit.ace_trace import read_traces
+from gunrack.lab.fit.fitting import Fitting, Split
 from gunrack.lab.range.replay import Replay
 from gunrack.royale.errors import GunrackError
 from gunrack.royale.reader import Recording
@@ -43,13 +44,15 @@ def test_the_stack_that_is_fitted_is_the_one_that_runs(battle):
     assert 2 * gun.stack.ballots[:2, STACKED] - 2 == pytest.approx(np.array(fitted), abs=1e-3)
 
 
-def test_a_short_fit_gives_a_model_whose_prior_has_learned_its_battle(battle, tmp_path):
+def test_a_short_fit_gives_a_model_whose_prior_has_learned_its_battle(battle, tmp_path, monkeypatch):
     pytest.importorskip("jax")
-    from gunrack.lab.fit.ace import fit_model
+    from gunrack.lab.fit import ace_dataset
+    from gunrack.lab.fit.ace import fit_ace
     from gunrack.lab.fit.network import forward
 
     traces = read_traces(Recording(battle))
-    ACE.save(fit_model(traces, effort=0.02), tmp_path / "fitted.npz")
+    monkeypatch.setattr(ace_dataset.fit_prior, "__defaults__", (ace_dataset.PRIOR._replace(steps_a_shot=3),))
+    ACE.save(fit_ace(Split(traces), Fitting(np.random.default_rng(0))), tmp_path / "fitted.npz")
     model = ACE.load(tmp_path / "fitted.npz")
     samples = prepare(traces[0], model, np.random.default_rng(1)).virtual
     aims = forward([model[f"prior_{index}"] for index in range(3)], samples.inputs).argmax(1)

@@ -1,43 +1,44 @@
+import logging
+
 import pytest
 from recorded import EXAMPLES, example_rounds, save
 
-from gunrack.lab.fit import danger, knn
+from gunrack.lab.fit.models import MODELS, read_samples
 from gunrack.lab.fit.sources import distinct_recordings
 
-pytest.importorskip("jax")
-ace = pytest.importorskip("gunrack.lab.fit.ace")
 CORNERS = EXAMPLES / "train" / "drussgt-vs-corners.battle.gz"
 
 
-class Fitted(Exception):
-    """Carries how many examples a fit was about to learn from."""
+def examples(model, files):
+    field = {"knn": "known", "danger": "factors", "ace": "waves"}[model]
+    return sum(len(getattr(each, field)) for each in read_samples(MODELS[model], files).training)
 
 
-def examples(monkeypatch, fitter, files, out):
-    def stop(count):
-        def instead(targets, *_):
-            raise Fitted(sum(map(count, targets)))
-
-        return instead
-
-    monkeypatch.setattr(knn, "fit_weights", stop(lambda waves: len(waves.known)))
-    monkeypatch.setattr(danger, "fit_network", stop(lambda shots: len(shots.factors)))
-    monkeypatch.setattr(ace, "fit_model", stop(lambda trace: len(trace.waves)))
-    with pytest.raises(Fitted) as stopped:
-        {"ace": ace.fit_ace, "danger": danger.fit_danger, "knn": lambda files, _: knn.weights_table(files)}[fitter](
-            files, out
-        )
-    return stopped.value.args[0]
-
-
-@pytest.mark.parametrize("fitter", ["ace", "danger", "knn"])
-def test_copies_and_overlaps_of_a_game_add_no_examples(fitter, monkeypatch, tmp_path):
+@pytest.mark.parametrize("model", ["ace", "danger", "knn"])
+def test_copies_and_overlaps_of_a_game_add_no_examples(model, tmp_path):
     whole = save(tmp_path / "whole.battle", example_rounds(1, 3, CORNERS))
     parts = [save(tmp_path / f"{first}.battle", example_rounds(first, first + 1, CORNERS)) for first in (1, 2)]
-    once = examples(monkeypatch, fitter, [whole], tmp_path / "out.npz")
+    once = examples(model, [whole])
     assert once > 10
-    assert examples(monkeypatch, fitter, [tmp_path], tmp_path / "out.npz") == once
-    assert examples(monkeypatch, fitter, parts, tmp_path / "out.npz") == once
+    assert examples(model, [tmp_path]) == once
+    assert examples(model, parts) == once
+
+
+def test_shots_that_gunrack_fired_are_learned_from(tmp_path):
+    lines = example_rounds(1, 3, CORNERS)
+    ours = save(tmp_path / "ours.battle", [line.replace('"name":"', '"name":"gunrack ') for line in lines])
+    assert ours.read_text().count("gunrack") > 1
+    assert examples("danger", [ours]) == examples("danger", [save(tmp_path / "theirs.battle", lines)])
+
+
+def test_of_four_tanks_one_only_says_when_to_stop(tmp_path, caplog):
+    first = save(tmp_path / "a.battle", example_rounds(1, 1, CORNERS))
+    with caplog.at_level(logging.WARNING):
+        assert not read_samples(MODELS["knn"], [first]).stopping
+    assert "none is held out" in caplog.text
+    other = save(tmp_path / "b.battle", [line.replace('"name":"', '"name":"other ') for line in example_rounds(1, 1)])
+    split = read_samples(MODELS["knn"], [first, other])
+    assert (len(split.training), len(split.stopping)) == (3, 1)
 
 
 def test_a_file_that_is_left_out_is_named(tmp_path, caplog):

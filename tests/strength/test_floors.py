@@ -1,7 +1,5 @@
 """Floors under the bot's strength. Each lies between what several seeds give and what a damaged part gives."""
 
-import functools
-
 import numpy as np
 import pytest
 from duels import champion, turns_of
@@ -112,10 +110,8 @@ def test_a_bent_shot_shades_the_path():
     assert shadow_gain("surf.shadow_worth=20") > 0.7  # 1.0 to 1.4; unbent, 0.4
 
 
-def test_a_tiny_fit_of_danger_foretells_another_battle(learners, tmp_path, monkeypatch):
+def test_a_fit_of_danger_to_one_short_battle_does_not_overfit(learners, tmp_path):
     pytest.importorskip("jax")
-    from gunrack.lab.fit import danger
-
-    monkeypatch.setattr(danger, "fit_network", functools.partial(danger.fit_network, steps=30))
     fit(Fitted.DANGER, [learners_duel(tmp_path / "train.battle", 2, 4)], tmp_path / "fitted.npz")
-    assert danger_bits(learners, tmp_path / "fitted.npz") > 1.2  # 1.7
+    assert danger_bits(learners, tmp_path / "fitted.npz") > danger_bits(learners) - 0.05
+    assert danger_bits(HELD_OUT, tmp_path / "fitted.npz", target="DrussGT") > 2.0

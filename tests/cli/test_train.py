@@ -1,0 +1,108 @@
+import json
+import tomllib
+from concurrent.futures import Future
+
+import pytest
+from typer.testing import CliRunner
+
+from gunrack.bot.presets import load_settings
+from gunrack.cli.main import app
+from gunrack.lab.fit.models import MODELS, digest
+from gunrack.lab.roster import OurBot, OutsideBot, find_bot
+from gunrack.lab.runner import workers
+from gunrack.lab.train import population
+from gunrack.lab.train.population import Opponent, Role
+from gunrack.royale.errors import GunrackError
+
+FEW = {"linear": "training", "oscillator": "training", "circler": "stopping", "orbiter": "reported"}
+
+
+@pytest.fixture
+def played(monkeypatch):
+    """The opponents of each battle. There are few, they play in this process, and a None among them is a Ctrl-C."""
+    played = []
+
+    class Inline:
+        count = 1
+
+        def __init__(self, _, play):
+            self.play, self.close = play, lambda: None
+
+        def submit(self, task):
+            if len(played) == 3 and None in played:
+                raise KeyboardInterrupt
+            played.append(task.battle.bots[1])
+            (future := Future()).set_result(self.play(task))
+            return future
+
+    few = {name: Opponent(find_bot(name), Role(role)) for name, role in FEW.items()}
+    monkeypatch.setattr(population, "built_in", lambda _: few)
+    monkeypatch.setattr(workers, "LocalWorkers", Inline)
+    monkeypatch.setattr("gunrack.lab.fit.knn.QUERIES_A_STEP", 200)
+    return played
+
+
+def train(folder, *words, models="knn", status=0):
+    quick = ["--battles=1", "--turns=700", "--workers=1", "--json", f"--models={models}"]
+    done = CliRunner().invoke(app, ["train", str(folder), *quick, *words], catch_exceptions=False)
+    assert done.exit_code == status
+    return status or json.loads(done.stdout)
+
+
+def test_the_preset_plays_the_new_models_and_the_recipe_says_how_they_were_made(played, tmp_path):
+    pytest.importorskip("jax")
+    recipe = train(tmp_path, "--turns=2500", models="danger,ace,knn,melee")
+    assert recipe == tomllib.loads((tmp_path / "recipe.toml").read_text())
+    assert recipe["turns_played"] == 4 * 2500 + 750
+    trained, champion = load_settings(str(tmp_path / "trained.toml")), load_settings("champion")
+    assert trained.surf.shield
+    for name, model in MODELS.items():
+        found = recipe["models"][name]
+        assert (found["start"], found["digest"]) == (digest(model.in_use(champion)), digest(model.in_use(trained)))
+        assert all(FEW[opponent] == role for role, names in found["opponents"].items() for opponent in names)
+    assert list(recipe["models"]["ace"]["held_out"]["hit rate %"]["change_by_opponent"]) == ["orbiter"]
+    scored = ["range", str(next(tmp_path.glob("battles/*.gz"))), "--dangers=blend", "--target=gunrack subject"]
+    bits = json.loads(CliRunner().invoke(app, [*scored, "--json", "--workers=1"]).stdout)["dangers"]["blend"]["bits"]
+    assert recipe["models"]["danger"]["held_out"]["bits a shot"]["in_use"] == pytest.approx(bits, abs=1e-4)
+
+
+def test_a_run_that_is_interrupted_plays_no_battle_twice_and_ends_as_one_that_is_not(played, tmp_path):
+    played.append(None)
+    train(tmp_path / "stopped", status=130)
+    played.remove(None)
+    resumed = train(tmp_path / "stopped", "--from-scratch")["models"]["knn"]
+    assert played == list(FEW)
+    whole = train(tmp_path / "whole", "--from-scratch")["models"]["knn"]
+    assert resumed | {"cpu_seconds": 0} == whole | {"cpu_seconds": 0}
+    for change, cause in (("--seed=1", "seed was 0"), ("--turns=800", "--turns was 700"), ("--bot=orbit", "subject")):
+        with pytest.raises(GunrackError, match=f"cannot be resumed, as .*{cause}"):
+            train(tmp_path / "whole", change)
+    assert "mirror" in train(tmp_path / "whole", "--opponents=mirror")["models"]["knn"]["opponents"]["training"]
+    assert played == [*FEW, *FEW, "mirror"]
+
+
+def test_a_robot_that_cannot_play_is_left_out_but_a_named_opponent_is_an_error(played, tmp_path, monkeypatch):
+    broken = {"broken": Opponent(OutsideBot("broken", "exit 1"), Role.TRAINING, optional=True)}
+    monkeypatch.setattr(population, "classic_robots", lambda _: broken)
+    assert train(tmp_path, "--robots=jars")["models"]["knn"]["battles"] == len(FEW)
+    with pytest.raises(GunrackError, match="cmd:exit 1 played no battle"):
+        train(tmp_path, "--opponents=cmd:exit 1")
+
+
+@pytest.mark.parametrize(
+    ("word", "cause"),
+    [("--models=dangr", 'mean "danger"'), ("--robots=absent", "is not a folder"), ("--seed=0", "neither an empty")],
+)
+def test_bad_input_is_refused_before_anything_is_written(played, tmp_path, word, cause):
+    (tmp_path / "knn.toml").write_text("mine")
+    with pytest.raises(GunrackError, match=cause):
+        train(tmp_path, word)
+    assert [(file.name, file.read_text()) for file in tmp_path.iterdir()] == [("knn.toml", "mine")]
+
+
+def test_no_two_of_the_population_are_alike_and_none_shields():
+    found = population.population(OurBot("", load_settings("champion", [population.NO_SHIELD])))
+    ours = [each.bot.settings for each in found.values() if isinstance(each.bot, OurBot)]
+    assert len({each.model_dump_json() for each in ours}) == len(ours) > 10
+    assert not any(each.surf.shield for each in ours)
+    assert population.ROLES.keys() < found.keys()
