@@ -97,5 +97,9 @@ def fit_prior(datasets: Split[Dataset], fitting: Fitting, part: Part = PRIOR) ->
     fresh = new_layers(rng, SIZES)
     fresh[-1][-1] = -2
     start = layers_of(fitting.start, "prior") if fitting.start else fresh
-    layers = minimise(fitting, part, loss, start, batches, datasets, real_shots(datasets.training))
+
+    def foretold(batch: Any) -> Any:
+        return jax.nn.sigmoid(forward(start, batch[0]))
+
+    layers = minimise(fitting, part, loss, start, batches, datasets, real_shots(datasets.training), foretold)
     return {f"prior_{index}": layer for index, layer in enumerate(layers)}

@@ -37,7 +37,7 @@ def fit_play_it_forward(datasets: Split[Dataset], fitting: Fitting) -> Model:
     def batches(some: Sequence[Dataset]) -> Iterator[tuple[Singles, Singles, Singles]]:
         trails = [_trail(dataset.trace) for dataset in some]
         while True:
-            index = rng.integers(len(some))
+            index = int(rng.integers(len(some)))
             scenes, samples = some[index].trace.scenes, some[index].virtual
             last = rng.integers(len(samples.ticks) // 4, len(samples.ticks))
             rows, end = rng.integers(max(last // 2, last - 2000), last + 1, QUERIES), samples.ticks[last]

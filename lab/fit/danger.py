@@ -83,7 +83,7 @@ def _batches(guns: Sequence[Shots], rng: np.random.Generator) -> Iterator[tuple[
 
 
 def fit_danger(guns: Split[Shots], fitting: Fitting) -> Model:
-    from .network import minimise, new_layers
+    from .network import jax, minimise, new_layers
 
     def loss(network: Network, batch: Any) -> Any:
         contexts, curves, scale, wanted = batch
@@ -92,4 +92,8 @@ def fit_danger(guns: Split[Shots], fitting: Fitting) -> Model:
     rng, shots = fitting.rng, sum(len(gun.factors) for gun in guns.training)
     fresh = Network(*(layer for sizes in LAYER_SIZES for layer in new_layers(rng, sizes)))
     start = Network(**fitting.start) if fitting.start else fresh
-    return minimise(fitting, NETWORK, loss, start, lambda some: _batches(some, rng), guns, shots)._asdict()
+
+    def foretold(batch: Any) -> Any:
+        return jax.numpy.exp(log_chances(start, batch[0], batch[1] * batch[2]))
+
+    return minimise(fitting, NETWORK, loss, start, lambda some: _batches(some, rng), guns, shots, foretold)._asdict()

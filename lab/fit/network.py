@@ -24,6 +24,8 @@ LATER_STEPS, LATER_RATE = 0.6, 0.25
 """A fit that starts from a fitted model takes these shares of the steps and of the rate."""
 PULL = 1.0
 """And its weights decay by this much towards that model, not towards 0, so that it keeps what the model knew."""
+DISTILLED = 0.5
+"""For the same reason, this share of each label is that model's own answer."""
 
 
 def new_layers(rng: np.random.Generator, sizes: Sequence[int], last_scale: float = 0.1) -> list[Singles]:
@@ -53,10 +55,12 @@ def minimise(
     batches: Callable[[Sequence[Item]], Iterator[Any]],
     data: Split[Item],
     shots: int,
+    foretold: Callable[[Any], Any] | None = None,
 ) -> Parameters:
     """AdamW on `loss(parameters, batch)`, with a warm-up and a cosine decay. Batches must keep their shapes.
 
     `shots` is the number of real shots in the training data, which sets the number of steps.
+    `foretold` gives the chances that `start` sees in a batch, whose last item must then be its labels.
     """
     later = fitting.start is not None
     steps = max(round(part.steps_a_shot * shots * (LATER_STEPS if later else 1)), FEWEST_STEPS)
@@ -66,6 +70,8 @@ def minimise(
 
     @jax.jit
     def step(parameters: Any, state: Any, batch: Any) -> tuple[Any, Any]:
+        if later and foretold:
+            batch = (*batch[:-1], (1 - DISTILLED) * batch[-1] + DISTILLED * foretold(batch))
         decaying = jax.tree.map(lambda now, then: now - later * then, parameters, start)
         updates, state = optimiser.update(jax.grad(loss)(parameters, batch), state, decaying)
         return optax.apply_updates(parameters, updates), state
