@@ -39,6 +39,7 @@ def played(monkeypatch):
     monkeypatch.setattr(population, "built_in", lambda _: few)
     monkeypatch.setattr(workers, "LocalWorkers", Inline)
     monkeypatch.setattr("gunrack.lab.fit.knn.QUERIES_A_STEP", 200)
+    monkeypatch.setattr("gunrack.lab.fit.melee.FEWEST_SITUATIONS", 20)
     return played
 
 
@@ -49,11 +50,19 @@ def train(folder, *words, models="knn", status=0):
     return status or json.loads(done.stdout)
 
 
-def test_the_preset_plays_the_new_models_and_the_recipe_says_how_they_were_made(played, tmp_path):
-    pytest.importorskip("jax")
-    recipe = train(tmp_path, "--turns=2500", models="danger,ace,knn,melee")
+@pytest.fixture
+def quick_jax():
+    """Compiling takes longer than these fits do."""
+    config = pytest.importorskip("jax").config
+    config.update("jax_disable_most_optimizations", True)
+    yield
+    config.update("jax_disable_most_optimizations", False)
+
+
+def test_the_preset_plays_the_new_models_and_the_recipe_says_how_they_were_made(played, quick_jax, tmp_path):
+    recipe = train(tmp_path, "--turns=1500", models="danger,ace,knn,melee")
     assert recipe == tomllib.loads((tmp_path / "recipe.toml").read_text())
-    assert recipe["turns_played"] == 4 * 2500 + 750
+    assert recipe["turns_played"] == 4 * 1500 + 450
     trained, champion = load_settings(str(tmp_path / "trained.toml")), load_settings("champion")
     assert trained.surf.shield
     for name, model in MODELS.items():

@@ -15,7 +15,8 @@ def examples(model, files):
 
 
 @pytest.mark.parametrize("model", ["ace", "danger", "knn"])
-def test_copies_and_overlaps_of_a_game_add_no_examples(model, tmp_path):
+def test_copies_and_overlaps_of_a_game_add_no_examples(model, tmp_path, monkeypatch):
+    monkeypatch.setattr("gunrack.lab.fit.ace_trace.FEWEST_SHOTS", 0)
     whole = save(tmp_path / "whole.battle", example_rounds(1, 3, CORNERS))
     parts = [save(tmp_path / f"{first}.battle", example_rounds(first, first + 1, CORNERS)) for first in (1, 2)]
     once = examples(model, [whole])

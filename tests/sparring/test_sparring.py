@@ -48,7 +48,8 @@ def test_every_armed_bot_beats_the_sitting_duck(name):
 
 
 def test_a_seed_decides_a_melee_of_all():
-    assert fight(*SPARRING, rounds=1) == fight(*SPARRING, rounds=1) != fight(*SPARRING, rounds=1, seed=2)
+    names = [name for name in SPARRING if not name.endswith("-ace")]  # which move as their twins do, and are slow
+    assert fight(*names, rounds=1) == fight(*names, rounds=1) != fight(*names, rounds=1, seed=2)
 
 
 @pytest.mark.parametrize("name", ["linear", "wall-hugger", "circler", "orbiter", "surfer", "mirror"])
