@@ -65,7 +65,7 @@ def minimise(
     later = fitting.start is not None
     steps = max(round(part.steps_a_shot * shots * (LATER_STEPS if later else 1)), FEWEST_STEPS)
     rate, decay = (part.rate * LATER_RATE, PULL) if later else (part.rate, part.weight_decay)
-    schedule = optax.warmup_cosine_decay_schedule(0, rate, steps // 30, steps, rate / 100)
+    schedule = optax.warmup_cosine_decay_schedule(0, rate, 1 + steps // 30, steps, rate / 100)
     optimiser = optax.chain(optax.clip_by_global_norm(1.0), optax.adamw(schedule, weight_decay=decay))
 
     @jax.jit
