@@ -32,7 +32,7 @@ class MetricName(StrEnum):
     HITS_TAKEN = "hits-taken"
 
 
-PANEL_HELP = "BOTs, a folder of them, a panel (sparring, simple, learners) or a TOML panel."
+PANEL_HELP = "BOTs, a folder of them, a panel (sparring, simple, learners, strong) or a TOML panel."
 AgainstOption = Annotated[
     list[str] | None,
     typer.Option(
