@@ -1,20 +1,28 @@
 """Throwaway games that take a player down every compiled path, so that nothing compiles or loads in battle."""
 
 import gc
+import inspect
 import logging
+import os
+import subprocess
 import sys
 from collections.abc import Container, Iterator, Sequence
 from contextlib import contextmanager
-from typing import NamedTuple
+from pathlib import Path
+from typing import Any, NamedTuple
 
 from numba.core import event as numba_events
 
 from ..arena.game import Game
 from ..arena.setup import Pose
+from ..guns.catalog import BUILT_IN, gun_class
+from ..guns.rack import Rack
+from ..guns.settings import GunnerySettings, RackSettings
 from ..learn.factors import factor_of
 from ..movement.predictor import Circle, drive, next_waves, predict, smooth_walls
 from ..royale.events import BulletHitBulletEvent, ScannedBotEvent
 from ..royale.geometry import bearing, relative_angle
+from ..royale.kernel_cache import cache_folder
 from ..royale.messages import BotIntent, GameSetup, TickEventForBot
 from ..royale.player import Player
 from ..world import plugin
@@ -66,7 +74,7 @@ def warm_up(player: Player) -> None:
     """The player forgets these games at its next `start_game`."""
     if isinstance(player, Brain) and (ours := stand_ins(player.settings)):
         warm_up(Rehearsal(ours, 0))  # they take over in mid-round if a plug-in fails
-    with numba_events.install_listener("numba:compile", _CompileNotice()), _quiet(plugin.log):
+    with numba_events.install_listener("numba:compile", _CompileNotice()), _quiet(plugin.log), _helped(player):
         for drills in GAMES:
             game = Game(SETUP, len(drills[0].poses), seed=0)
             player.start_game(game.start_for(0))
@@ -76,6 +84,38 @@ def warm_up(player: Player) -> None:
                     for slot, tick in game.step():
                         intent = _attack(tick, game, drill) if slot else player.answer(_eventful(tick, game, drill))
                         game.order(slot, intent)
+
+
+@contextmanager
+def _helped(player: Player) -> Iterator[None]:
+    """The first bot ever to need `ace` has a second process compile the guns, while it starts on the movement."""
+    guns = player.settings.rack.guns if isinstance(player, Brain) else ()
+    if "ace" not in guns or os.cpu_count() == 1 or not _is_first_to_need_ace():
+        yield
+        return
+    code = f"from {__name__} import compile_guns; compile_guns({[gun for gun in guns if gun in BUILT_IN]})"
+    silence: Any = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
+    with subprocess.Popen([sys.executable, "-P", "-c", code], **silence) as helper:
+        try:
+            yield
+        finally:
+            helper.kill()
+
+
+def _is_first_to_need_ace() -> bool:
+    ace = gun_class("ace")
+    try:
+        cache_folder(Path(inspect.getfile(ace)).resolve(), ace.__module__).mkdir(parents=True)
+    except OSError:
+        return False
+    return True
+
+
+def compile_guns(guns: Sequence[str]) -> None:
+    """In the opposite order to a game's, so that the two processes seldom wait for each other."""
+    rack = Rack(GunnerySettings(rack=RackSettings(guns=tuple(reversed(guns)))), SETUP, seed=0)
+    for job in ("learn", -1, "observe"):
+        rack.prepare(job)
 
 
 def settle_garbage() -> None:

@@ -105,7 +105,7 @@ class GuessFactor(Gun):
 
     @compiled
     def learn(self, scene: Scene, waves: Rows) -> KernelCall:
-        return _learn, waves, self._in_flight, self._histograms, self._curve, self._widening, self.retention
+        return _learn, waves, self._in_flight, self._histograms, self._curve, self._widening, self.retention, len(waves)
 
 
 @jit
@@ -135,9 +135,9 @@ def _locate(
 
 @jit
 def _learn(
-    waves: Rows, in_flight: Integers, histograms: Singles, bump: Singles, widening: float, retention: float
+    waves: Rows, in_flight: Integers, histograms: Singles, bump: Singles, widening: float, retention: float, count: int
 ) -> None:
-    for wave in waves:
+    for wave in waves[:count]:
         factor, half_width = hit_middle(wave)
         clear(bump)
         add_visit(bump, factor, widening * half_width, 1.0)

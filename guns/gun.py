@@ -105,7 +105,10 @@ _COMPILED: dict[Any, Callable[..., KernelCall]] = {}
 
 
 def compiled(hook: Callable[..., KernelCall]) -> Any:
-    """For a built-in gun's method that only calls a kernel, with the same arrays each time. It returns that call."""
+    """For a built-in gun's method that only calls a kernel, with the same arrays each time. It returns that call.
+
+    If the method takes waves, the call's last argument is how many they are.
+    """
 
     @functools.wraps(hook)
     def method(*arguments: Any, **named: Any) -> None:
@@ -121,3 +124,10 @@ def prepare(method: Any, *arguments: Any) -> Callable[[], object]:
     if hook := _COMPILED.get(getattr(method, "__func__", None)):
         return bind(*hook(method.__self__, *arguments))
     return functools.partial(method, *arguments)
+
+
+def prepare_to_learn(method: Any, scene: Scene, passing: Rows) -> Callable[[int], object]:
+    """`prepare`, where each call says how many waves at the start of `passing` to learn from."""
+    if hook := _COMPILED.get(getattr(method, "__func__", None)):
+        return bind(*hook(method.__self__, scene, passing)[:-1])
+    return lambda count: method(scene, passing[:count])

@@ -98,7 +98,7 @@ class Knn(Gun):
 
     @compiled
     def learn(self, scene: Scene, waves: Rows) -> KernelCall:
-        return _learn, self._memory, waves
+        return _learn, self._memory, waves, len(waves)
 
 
 @jit
@@ -108,9 +108,9 @@ def _observe(memory: Memory, state: Rows, track: Rows) -> None:
 
 
 @jit
-def _learn(memory: Memory, waves: Rows) -> None:
+def _learn(memory: Memory, waves: Rows, count: int) -> None:
     points, outcomes, added, situations, point_of_slot = memory
-    for wave in waves:
+    for wave in waves[:count]:
         if point_of_slot[wave.slot] == UNSTORED:
             point_of_slot[wave.slot] = add_point(points, added[0], situations[wave.slot])
             added[0] += 1

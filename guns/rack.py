@@ -16,11 +16,15 @@ from ..world.scene import Scene
 from ..world.wave_manager import WaveManager, slot_count
 from ..world.waves import hits
 from .catalog import gun_class
-from .gun import AIM, DISTRIBUTION_BINS, Aims, Game, Gun, prepare
+from .gun import AIM, DISTRIBUTION_BINS, Aims, Game, Gun, prepare, prepare_to_learn
 from .settings import GunnerySettings
 
 UNSET = -1e300
 """The angle of an aim until its gun sets one."""
+Job = str | int
+"""The name of a method of the guns; or for `aim`, the gun that aims a real shot as well, or -1."""
+Calls = list[tuple[int, Callable[..., object]]]
+"""Each with its gun's place."""
 
 TALLY = np.dtype(
     [
@@ -65,7 +69,7 @@ class Rack:
         )
         self.guns: dict[int, Gun] = {}
         """The guns that are not benched, by their place in `names`."""
-        self._calls: dict[tuple[str, int], list[tuple[int, Callable[[], object]]]] = {}
+        self._calls: dict[Job, Calls] = {}
         for index, cls in enumerate(classes):
             game = Game(
                 float(setup.arena_width),
@@ -101,9 +105,9 @@ class Rack:
         if count := len(self.waves.passed):
             if self._virtual:
                 self._count(count)
-            self._run(("learn", count))
+            self._run("learn", count)
         if count := len(self.waves.passed_shots):
-            self._run(("learn_shots", count))
+            self._run("learn_shots", count)
 
     def choose_gun(self, power: float) -> int:
         """The gun that fires, or -1 if all are benched. The selector stands in for a benched `only` gun."""
@@ -114,10 +118,10 @@ class Rack:
 
     def aim(self, shot_gun: int = -1, shot_power: float = 0.0) -> None:
         """Aim this tick's virtual bullets. Gun `shot_gun` also aims a real shot."""
-        self._run(("observe", 0))
+        self._run("observe")
         if self._virtual or shot_gun >= 0:
             self._ask(shot_gun, shot_power)
-            self._run(("aim", shot_gun))
+            self._run(shot_gun)
             while (index := self._keep_aims()) >= 0:
                 self._bench(index, _fault_in(self.aims[index]))
 
@@ -146,28 +150,33 @@ class Rack:
                     break
             gun.game.rng.bit_generator.state = random_state
 
-    def _run(self, job: tuple[str, int]) -> None:
-        """A job is a method of the guns, with the number of waves to learn from or the gun that aims a real shot."""
-        if (calls := self._calls.get(job)) is None:
-            calls = self._calls[job] = self._prepare(*job)
-        for index, call in calls:
-            try:
-                call()
-            except Exception as error:
-                self._bench(index, error)
-
-    def _prepare(self, hook: str, number: int) -> list[tuple[int, Callable[[], object]]]:
-        calls, waves = [], {"learn": [self.waves.passed], "learn_shots": [self.waves.passed_shots]}.get(hook, [])
+    def prepare(self, job: Job) -> Calls:
+        """This compiles the built-in guns' kernels for the job, if need be."""
+        calls: Calls = []
         for index, gun in list(self.guns.items()):
             try:
-                if hook == "aim" and (self._virtual or index == number):
-                    aims = self._for_bins if index != number else self._for_both if self._virtual else self._for_shot
-                    calls.append((index, prepare(gun.aim, self.scene, aims[index])))
-                elif hook != "aim" and getattr(type(gun), hook) is not getattr(Gun, hook):
-                    calls.append((index, prepare(getattr(gun, hook), self.scene, *waves)))
+                if isinstance(job, int):
+                    if self._virtual or index == job:
+                        aims = self._for_bins if index != job else self._for_both if self._virtual else self._for_shot
+                        calls.append((index, prepare(gun.aim, self.scene, aims[index])))
+                elif getattr(type(gun), job) is getattr(Gun, job):
+                    continue
+                elif job == "observe":
+                    calls.append((index, prepare(gun.observe, self.scene)))
+                else:
+                    passing = self.waves.passing[int(job == "learn_shots")]
+                    calls.append((index, prepare_to_learn(getattr(gun, job), self.scene, passing)))
             except Exception as error:
                 self._bench(index, error)
+        self._calls[job] = calls
         return calls
+
+    def _run(self, job: Job, *arguments: int) -> None:
+        for index, call in self._calls[job] if job in self._calls else self.prepare(job):
+            try:
+                call(*arguments)
+            except Exception as error:
+                self._bench(index, error)
 
     def _bench(self, index: int, fault: Exception | str, when: str = "") -> None:
         self.benched.add("gun", self.names[index], fault, when)

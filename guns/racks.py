@@ -32,8 +32,8 @@ class Racks(dict[int, Rack]):
                     self[enemy.id].attach(enemy.outgoing)
         elif len(self) + len(self._spares) < world.me.enemy_count < MAX_TANKS:
             self._spares.append(self._new_rack())
-        for rack in self.values():
-            rack.learn()
+        for enemy in world.scanned:  # no wave passes a tank that is not seen
+            self[enemy.id].learn()
 
     def aim(self, target: Enemy | None = None, shot_gun: int = -1, shot_power: float = 0.0) -> None:
         """At every enemy scanned. One gun of `target`'s rack also aims a real shot."""

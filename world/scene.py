@@ -1,7 +1,8 @@
 """What a shooter knows when it aims: this tick's scene, and the target's recent track."""
 
 import math
-from typing import Generic, TypeVar
+import operator
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -51,27 +52,13 @@ SCENE = record_type(
     ]
 )
 
-Number = TypeVar("Number", int, float)
-
-
-class _Field(Generic[Number]):
-    def __set_name__(self, owner: type, name: str) -> None:
-        self._name = name
-
-    def __get__(self, scene: "Scene", owner: type) -> Number:
-        return scene.record[self._name]
-
 
 class Scene:
     """One tick, as `SCENE` describes it. Python reads its attributes; kernels take `state` and `track`."""
 
-    width, height = _Field[float](), _Field[float]()
-    round, turn, slot, step, run = (_Field[int]() for _ in range(5))
-    shooter_x, shooter_y, shooter_energy, shot_power = (_Field[float]() for _ in range(4))
-    turns_to_shot, since_shot, since_reversal, since_braking = (_Field[int]() for _ in range(4))
-    target_x, target_y, target_direction, target_speed, target_energy = (_Field[float]() for _ in range(5))
-    turn_rate, acceleration, bearing, distance = (_Field[float]() for _ in range(4))
-    lateral_speed, advancing_speed, orbit = (_Field[float]() for _ in range(3))
+    if TYPE_CHECKING:
+
+        def __getattr__(self, field: str) -> Any: ...
 
     def __init__(self, width: float, height: float, slots: int) -> None:
         self.state: Rows = np.zeros(1, SCENE)
@@ -84,6 +71,10 @@ class Scene:
     def past(self, ticks_ago: int) -> Row:
         """The target's `STEP` so many ticks ago, or the oldest one of this run."""
         return self.track[step_index(self.step, self.run, ticks_ago)]
+
+
+for _field in SCENE.names or ():
+    setattr(Scene, _field, property(operator.attrgetter(f"record.{_field}")))
 
 
 @jit

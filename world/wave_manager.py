@@ -94,7 +94,7 @@ class WaveManager:
 @jit
 def _note_shot(arrays: Arrays, turn: int, bullet_id: int, power: float, direction: float) -> None:
     flights, waves, _, state, _ = arrays
-    state[0].shot_power, state[0].since_shot = power, -1
+    state[0].shot_power, state[0].since_shot = power, state[0].turn - turn  # 0 once the waves move on
     add_bullet(flights[0], waves, turn, bullet_id, power, direction)
 
 

@@ -80,7 +80,7 @@ class World:
         self._next_position = bind(_next_position, self.arena)
         self._events: list[Event] = []
         self._dead: set[int] = set()
-        self._idle_turns = 0
+        self._idle_turns = self._last_turn = 0
 
     def observe(self, tick: TickEventForBot) -> None:
         self.locate_tanks(tick)
@@ -115,7 +115,7 @@ class World:
         while enemies and len(enemies) > count:
             del enemies[min(enemies.values(), key=lambda enemy: enemy.turn).id]
         if len(enemies) != 1 or self.target is None or self.target.id not in enemies:
-            self.target = min(enemies.values(), key=self._cost, default=None)
+            self.target = self._best_target()
         duel = self.target if count == 1 and not self.teammates else None
         self.duel_began, self.duel = duel is not self.duel and duel is not None, duel
 
@@ -123,7 +123,9 @@ class World:
         for enemy in self.known.values():
             if self._events:
                 enemy.outgoing.note_bullets(self._events, self.my_id, enemy.id)
-            enemy.outgoing.observe(self.round, self.turn, self.me, enemy if enemy in self.scanned else None)
+            if enemy.turn >= self._last_turn or self.new_round:  # at other times the waves wait for the next scan
+                enemy.outgoing.observe(self.round, self.turn, self.me, enemy if enemy in self.scanned else None)
+        self._last_turn = self.turn
 
     def next_position(self, target_speed: float) -> Point:
         """Where this turn's intent will take us."""
@@ -226,9 +228,13 @@ class World:
             self.enemies.pop(event.victim_id, None)
             self.teammates.pop(event.victim_id, None)
 
-    def _cost(self, enemy: Enemy) -> float:
-        nearness = math.hypot(enemy.x - self.me.x, enemy.y - self.me.y) + enemy.energy
-        return nearness * (KEEP_TARGET_DISCOUNT if enemy is self.target else 1)
+    def _best_target(self) -> Enemy | None:
+        best, least, x, y = None, math.inf, self.me.x, self.me.y
+        for enemy in self.enemies.values():
+            cost = math.hypot(enemy.x - x, enemy.y - y) + enemy.energy
+            if (cost := cost * KEEP_TARGET_DISCOUNT if enemy is self.target else cost) < least:
+                best, least = enemy, cost
+        return best
 
     def _move_enemy_waves(self) -> None:
         me, melee = self.me, self.me.enemy_count > 1 or bool(self.teammates)

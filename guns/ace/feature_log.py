@@ -42,7 +42,7 @@ class FeatureGun(Gun):
 
     @compiled
     def learn_shots(self, scene: Scene, waves: Rows) -> KernelCall:
-        return log_shots, self.features, self.evidence, scene.state, waves
+        return log_shots, self.features, self.evidence, scene.state, waves, len(waves)
 
 
 @jit
@@ -56,7 +56,8 @@ def log_tick(log: FeatureLog, evidence: Evidence, state: Rows, track: Rows, at_l
 
 
 @jit
-def log_shots(log: FeatureLog, evidence: Evidence, state: Rows, shots: Rows) -> None:
+def log_shots(log: FeatureLog, evidence: Evidence, state: Rows, passing: Rows, count: int) -> None:
+    shots = passing[:count]
     note_fates(log.history, state, shots)
     if add_evidence(evidence, log.situations, shots):
         for age in range(REWEIGHED_BULLETS):

@@ -89,11 +89,11 @@ class Ace(FeatureGun):
 
     @compiled
     def learn(self, scene: Scene, waves: Rows) -> KernelCall:
-        return _learn, self._members, scene.state, scene.at_launch, waves, 0
+        return _learn, self._members, scene.state, scene.at_launch, waves, 0, len(waves)
 
     @compiled
     def learn_shots(self, scene: Scene, waves: Rows) -> KernelCall:
-        return _learn, self._members, scene.state, scene.at_launch, waves, 1
+        return _learn, self._members, scene.state, scene.at_launch, waves, 1, len(waves)
 
     def shot_chances(self, offsets: Floats) -> Floats:
         _to_chances(self._members.clock, chances := np.array(offsets, float))
@@ -126,9 +126,10 @@ def _observe(
 
 
 @jit
-def _learn(members: Members, state: Rows, at_launch: Rows, waves: Rows, real: int) -> None:
+def _learn(members: Members, state: Rows, at_launch: Rows, passing: Rows, real: int, count: int) -> None:
+    waves = passing[:count]
     if real:
-        log_shots(members.features, members.evidence, state, waves)
+        log_shots(members.features, members.evidence, state, waves, count)
     else:
         add_situations(members.replays, at_launch, members.features.situations, waves)
     learn(members.learner, at_launch, members.features.situations, waves, real)

@@ -71,7 +71,7 @@ class CorrectingGun(MachineGun):
 
     @compiled
     def learn(self, scene: Scene, waves: Rows) -> KernelCall:
-        return _learn, self.machine, self.senses, self.corrector, self.samples, waves
+        return _learn, self.machine, self.senses, self.corrector, self.samples, waves, len(waves)
 
 
 @jit
@@ -130,9 +130,9 @@ def _lead(dials: Row, plan: Row, scene: Row) -> float:
 
 
 @jit
-def _learn(machine: Machine, senses: Senses, corrector: Corrector, samples: Samples, waves: Rows) -> None:
+def _learn(machine: Machine, senses: Senses, corrector: Corrector, samples: Samples, waves: Rows, count: int) -> None:
     dials, best = corrector.dials[0], corrector.best
-    for wave in waves:
+    for wave in waves[:count]:
         plan = corrector.plans[wave.slot, wave.bin]
         errors = residual(plan, wave)
         for axis in range(len(machine.automata)):

@@ -45,7 +45,7 @@ class TmPattern(MachineGun):
 
     @compiled
     def learn(self, scene: Scene, waves: Rows) -> KernelCall:
-        return _learn, self.machine, self.samples, self.senses.literals, waves
+        return _learn, self.machine, self.samples, self.senses.literals, waves, len(waves)
 
 
 @jit
@@ -86,8 +86,8 @@ def _spread(distribution: Singles, offset: float, half_width: float, votes: int)
 
 
 @jit
-def _learn(machine: Machine, samples: Samples, literals: Words, waves: Rows) -> None:
-    for wave in waves:
+def _learn(machine: Machine, samples: Samples, literals: Words, waves: Rows, count: int) -> None:
+    for wave in waves[:count]:
         factor, _ = hit_middle(wave)
         true_class = round((limit(factor, 1.0) + 1) / 2 * (len(machine.automata) - 1))
         study(machine, samples, literals[wave.slot, wave.bin], true_class)

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from ...guns.gun import DISTRIBUTION_BINS
 from ...guns.rack import Rack
 from ...royale.geometry import escape_angle, relative_angle, room_ahead
-from ...royale.jit import jit
+from ...royale.jit import bind, jit
 from ...world.records import Floats, Rows
 from ...world.scene import SCENE
 from ...world.waves import hits
@@ -105,13 +105,14 @@ class Sampler:
         self._batch.scenes = np.zeros(room, SCENE)
         self._in_flight = np.zeros((slots, bins, len(spread), DISTRIBUTION_BINS), np.float32)
         self._distributions = np.zeros((room, len(spread), DISTRIBUTION_BINS), np.float32)
-        self._counted = np.ones(guns, bool)
+        self._counted, batch = np.ones(guns, bool), self._batch
+        launched, copies = (rack.scene.at_launch, rack.aims_at_launch), (batch.waves, batch.results, batch.scenes)
+        self._copy = bind(_copy, rack.waves.passing[0], launched, self._counted, copies)
 
     def collect(self, observed: bool, aimed: bool) -> None:
-        rack, batch, start = self._rack, self._batch, self._size
+        rack, start = self._rack, self._size
         if observed and len(passed := rack.passed):
-            launched, copies = (rack.scene.at_launch, rack.aims_at_launch), (batch.waves, batch.results, batch.scenes)
-            self._size = _copy(passed, launched, self._counted, copies, start)
+            self._size = self._copy(len(passed), start)
             if len(self._spread):
                 passed = passed[~passed["interpolated"]]
                 self._distributions[start : self._size] = self._in_flight[passed["slot"], passed["bin"]]
@@ -133,10 +134,15 @@ class Sampler:
 
 @jit
 def _copy(
-    passed: Rows, launched: tuple[Rows, Rows], counted: np.ndarray, copies: tuple[Rows, Rows, Rows], size: int
+    passing: Rows,
+    launched: tuple[Rows, Rows],
+    counted: np.ndarray,
+    copies: tuple[Rows, Rows, Rows],
+    count: int,
+    size: int,
 ) -> int:
     (scenes_at_launch, aims_at_launch), (samples, results, scenes) = launched, copies
-    for wave in passed:
+    for wave in passing[:count]:
         if wave.interpolated:
             continue
         sample = samples[size]
