@@ -126,7 +126,7 @@ if __name__ == "__main__":
     parser.add_argument("--rounds", type=int, default=8)
     parser.add_argument("--repeats", type=int, default=6)
     arguments = parser.parse_args()
-    interpreters = [sys.executable, os.path.abspath(arguments.python)]
+    interpreters = [sys.executable, str(Path(arguments.python).absolute())]
     print("| | the other | this | times as fast | over the runs |\n| --- | ---: | ---: | ---: | --- |", flush=True)
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(shutil.copytree(HERE / "user", f"{folder}/user")):
         for part in arguments.only:
