@@ -8,7 +8,7 @@ from ..royale.jit import jit
 from ..world.records import Rows
 from ..world.scene import TRACK_LENGTH, Scene, past
 from .gun import Aims, Gun, KernelCall, compiled
-from .lead import angle_to, meet
+from .lead import lead
 
 
 class DisplaceSettings(Settings):
@@ -32,5 +32,4 @@ def _aim(state: Rows, track: Rows, aims: Rows, ticks: int) -> None:
     then = past(scene, track, ticks)
     direction = bearing(then.x, then.y, scene.target_x, scene.target_y)
     speed = length(scene.target_x - then.x, scene.target_y - then.y) / max(min(ticks, scene.run - 1), 1)
-    for aim in aims:
-        aim.angle = angle_to(scene, meet(scene, (direction, speed, 0.0, 0.0), 0.0, aim.bullet_speed))
+    lead(scene, (direction, speed, 0.0, 0.0), 0.0, aims)

@@ -10,4 +10,4 @@ class HeadOn(Gun):
     name = "head-on"
 
     def aim(self, scene: Scene, aims: Aims) -> None:
-        aims.angle[:] = scene.bearing
+        aims.angle.fill(scene.bearing)

@@ -7,7 +7,7 @@ from ..royale.rules import BRAKING
 from ..world.records import Rows
 from ..world.scene import Scene
 from .gun import Aims, Gun, KernelCall, compiled
-from .lead import angle_to, meet
+from .lead import lead
 
 
 class StopShot(Gun):
@@ -26,5 +26,4 @@ def _aim(state: Rows, aims: Rows) -> None:
     is_braking = scene.since_braking == 0 and scene.run > 1
     acceleration = -math.copysign(BRAKING, scene.target_speed) if is_braking else 0.0
     motion = scene.target_direction, scene.target_speed, scene.turn_rate, acceleration
-    for aim in aims:
-        aim.angle = angle_to(scene, meet(scene, motion, 0.0, aim.bullet_speed))
+    lead(scene, motion, 0.0, aims)

@@ -72,6 +72,7 @@ counting_from = _operation(lambda b, x: b.fadd(x, b.sitofp(_PLACES, _FLOATS)))
 larger = _operation(lambda b, x, y: b.select(b.fcmp_ordered(">", x, y), x, y))
 smaller = _operation(lambda b, x, y: b.select(b.fcmp_ordered("<", x, y), x, y))
 sqrt = _operation(lambda b, x: _llvm(b, f"sqrt.v{LANES}f32", _FLOATS, x))
+magnitude = _operation(lambda b, x: _llvm(b, f"fabs.v{LANES}f32", _FLOATS, x))
 total = _operation(
     lambda b, x: _llvm(b, f"vector.reduce.fadd.v{LANES}f32", x.type.element, x.type.element(0), x, fastmath=["fast"]),
     types.float32,
@@ -142,13 +143,28 @@ def clear(row: Any) -> None:
 
 
 @jit_vectorised
+def at_most(lanes: Lanes, bound: float) -> int:
+    """A bit for each lane that is."""
+    return int(nonzero(larger(lanes - bound, 0)) ^ (1 << LANES) - 1)
+
+
+@jit_vectorised
+def count_bits(bits: Any) -> int:
+    count = 0
+    while bits:  # compiles to one instruction
+        bits &= bits - 1
+        count += 1
+    return count
+
+
+@jit_vectorised
 def first_highest(row: Any) -> int:
     """`argmax`, for numbers that are not below 0."""
     tops = spread(0)
     for first in range(0, len(row), LANES):
         tops = larger(load(row, first), tops)
     for first in range(0, len(row), LANES):
-        places = nonzero(load(row, first) - highest(tops)) ^ (1 << LANES) - 1
+        places = at_most(highest(tops) - load(row, first), 0.0)
         if places:
             return int(first + trailing_zeros(places))  # type: ignore[call-arg]
     return 0

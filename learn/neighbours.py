@@ -1,78 +1,77 @@
 """Exact nearest neighbours by brute force, among a bounded number of the latest points."""
 
 import numpy as np
+from numba.cpython.unsafe.numbers import trailing_zeros
 from numpy.typing import NDArray
 
-from ..royale.jit import jit, jit_vectorised
+from ..royale.jit import jit
 from ..world.records import Singles, reserve
+from .lanes import (
+    LANES,
+    at_most,
+    count_bits,
+    counting_from,
+    first_highest,
+    larger,
+    load,
+    magnitude,
+    smaller,
+    spread,
+    store,
+)
 
 BLOCK = 256
-"""Points are kept in blocks, feature by feature, so that a search reads memory in order and in whole vectors."""
+"""A search takes so many points at a time. They are kept in lanes, feature by feature, and so read in order."""
 THRESHOLD_HALVINGS = 10
+UNSTORED_DISTANCE = 1e30
 Search = tuple[Singles, NDArray[np.int64], Singles]
 """The last three arguments of `nearest`."""
 
 
 def new_points(features: int, capacity: int) -> Singles:
     """Room for `capacity` points, rounded up to whole blocks. The caller counts how many it has added."""
-    return reserve((-(-capacity // BLOCK), features, BLOCK), np.float32)
+    return reserve((-(-capacity // BLOCK) * BLOCK // LANES, features, LANES), np.float32)
 
 
 def capacity_of(points: Singles) -> int:
-    return len(points) * BLOCK
+    return len(points) * LANES
 
 
 @jit
 def add_point(points: Singles, added: int, features: Singles) -> int:
     """Store a point after `added` others, over the oldest if there is no room. Returns its index."""
-    index = added % (len(points) * BLOCK)
+    index = added % (len(points) * LANES)
     for feature in range(len(features)):
-        points[index // BLOCK, feature, index % BLOCK] = features[feature]
+        points[index // LANES, feature, index % LANES] = features[feature]
     return index
 
 
-@jit_vectorised
+@jit
 def _measure(points: Singles, stored: int, query: Singles, weights: Singles, sums: Singles, lowest: Singles) -> None:
-    """Every point's distance, and the lowest in each lane of the blocks."""
-    used, count = np.empty(len(query), np.int64), 0
-    for feature in range(len(query)):  # the search is bound by memory, so features without weight are not read
-        used[count] = feature
-        count += weights[feature] != 0
-    last = max(count - 1, 0)
-    # Distances sort as their bits do, and the minimum of integers compiles to far better code.
-    sum_bits, lowest_bits = sums.view(np.int32), lowest.view(np.int32)
-    for block in range((stored + BLOCK - 1) // BLOCK):
-        lanes = min(BLOCK, stored - block * BLOCK)
-        for first in range(0, last + 1, 4):  # four features a pass, to spare loads and stores of the sums
-            a, b = used[first], used[min(first + 1, last)]
-            c, d = used[min(first + 2, last)], used[min(first + 3, last)]
-            query_a, query_b, query_c, query_d = query[a], query[b], query[c], query[d]
-            weight_a, weight_b = weights[a], weights[b] * np.float32(b > a)
-            weight_c, weight_d = weights[c] * np.float32(c > b), weights[d] * np.float32(d > c)
-            for lane in range(lanes):
-                sums[block, lane] = (
-                    (sums[block, lane] if first else np.float32(0))
-                    + weight_a * abs(points[block, a, lane] - query_a)
-                    + weight_b * abs(points[block, b, lane] - query_b)
-                    + weight_c * abs(points[block, c, lane] - query_c)
-                    + weight_d * abs(points[block, d, lane] - query_d)
-                )
-        for lane in range(lanes):
-            lowest_bits[lane] = min(sum_bits[block, lane], lowest_bits[lane])
+    """Every point's distance, and the lowest in each place of the blocks."""
+    for first in range(0, BLOCK, LANES):
+        store(lowest, first, spread(np.inf))
+    for start in range(0, stored, LANES):
+        group, first, distances = points[np.uint64(start // LANES)], start % BLOCK, spread(0)
+        for feature in range(len(query)):
+            if weights[feature]:  # the search is bound by memory, so features without weight are not read
+                distances += weights[feature] * magnitude(load(group[feature], 0) - query[feature])
+        if start + LANES > stored:
+            distances += larger(counting_from(start + 1 - stored), 0) * UNSTORED_DISTANCE
+        store(sums, start, distances)
+        store(lowest, first, smaller(distances, load(lowest, first)))
 
 
-@jit_vectorised
-def _threshold(lowest: Singles, count: int) -> np.float32:
-    """A distance with at least `count` lanes, and so at least as many points, within it; and not many more."""
+@jit
+def _threshold(lowest: Singles, count: int) -> float:
+    """A distance with at least `count` of `lowest`, and so at least as many points, within it; and not many more."""
     if count > len(lowest):
-        return np.float32(np.inf)
-    low = high = np.float32(0)
-    for lane in range(len(lowest)):
-        high = max(high, lowest[lane])
+        return UNSTORED_DISTANCE / 2
+    low, high = 0.0, float(np.float64(lowest[first_highest(lowest)]))
     for _ in range(THRESHOLD_HALVINGS):
-        middle, within = (low + high) / np.float32(2), 0
-        for lane in range(len(lowest)):
-            within += lowest[lane] <= middle
+        middle, within = (low + high) / 2, len(lowest)
+        for first in range(0, len(lowest), LANES):
+            within -= LANES - count_bits(at_most(load(lowest, first), middle))
         low, high = (low, middle) if within >= count else (middle, high)
     return high
 
@@ -85,32 +84,24 @@ def nearest(
 
     Returns how many: `len(found)`, or all if there are fewer. They are in no order, but the furthest is first.
     """
-    stored = min(added, len(points) * BLOCK)
+    stored = min(added, len(points) * LANES)
     count, blocks = min(stored, len(found)), (stored + BLOCK - 1) // BLOCK
     if count == 0:
         return 0
-    sums, lowest = np.empty((blocks, BLOCK), np.float32), np.empty(min(stored, BLOCK), np.float32)
-    for lane in range(len(lowest)):
-        lowest[lane] = np.inf
+    sums, lowest = np.empty(blocks * BLOCK, np.float32), np.empty(BLOCK, np.float32)
     for place in range(count):
         found[place], distances[place] = 0, np.inf
     _measure(points, stored, query, weights, sums, lowest)
-    threshold = _threshold(lowest, count)
-    is_near = np.empty(BLOCK, np.uint8)
-    eight_near = is_near.view(np.uint64)
-    newest = (added - 1) % (len(points) * BLOCK) // BLOCK
+    threshold = _threshold(lowest[:stored], count)
+    newest = (added - 1) % (len(points) * LANES) // BLOCK
     for age in range(blocks):  # newest first, so that they win ties
         block = newest - age if age <= newest else newest - age + blocks
-        lanes = min(BLOCK, stored - block * BLOCK)
-        for lane in range(lanes):
-            is_near[lane] = sums[block, lane] <= threshold
-        for word in range((lanes + 7) // 8):
-            if eight_near[word] == 0:
-                continue
-            for lane in range(8 * word, min(8 * word + 8, lanes)):
-                if is_near[lane] and sums[block, lane] < distances[0]:
-                    _replace_furthest(found, distances, count, block * BLOCK + lane, sums[block, lane])
-        threshold = min(threshold, np.nextafter(distances[0], np.float32(-1)))
+        for start in range(block * BLOCK, min((block + 1) * BLOCK, stored), LANES):
+            near = at_most(load(sums, start), threshold) & ~at_most(distances[0] - load(sums, start), 0.0)
+            while near:
+                index, near = start + trailing_zeros(near), near & near - 1  # type: ignore[call-arg]
+                if sums[index] < distances[0]:
+                    _replace_furthest(found, distances, count, index, sums[index])
     return count
 
 

@@ -136,7 +136,7 @@ def _follow(
     visits, shots = move_waves(arrays, account.cooling_rate, when[0], turn, (x, y, energy, account.gun_heat), me)
     if shot.power and melee:
         fired = (shot.earliest + turn) // 2 - when[2]
-        share = max(fired - 1 - before_turn, 0) / (turn - before_turn)  # a bullet leaves before its tank moves
+        share = max(fired - 1 - before_turn, 0) / max(turn - before_turn, 1)  # a bullet leaves before its tank moves
         origin = before_x + (x - before_x) * share, before_y + (y - before_y) * share
         slot = add_bullet(flights[0], waves, fired, account.shots, shot.power, 0.0)
         if slot >= 0:

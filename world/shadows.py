@@ -76,7 +76,7 @@ def shadow(bullet: Bullet, wave: Row) -> tuple[float, float]:
         x, y = bullet.x + flown * bullet.step_x - wave.x, bullet.y + flown * bullet.step_y - wave.y
         near = wave_radius(wave, turn)
         gap = length(x, y) - near
-        if gap <= 0 or x * bullet.step_x + y * bullet.step_y >= 0:
+        if not (gap > 0 and x * bullet.step_x + y * bullet.step_y < 0):  # so that NaN ends the loop too
             break
         turn += max(1, int(gap / MAX_CLOSING_SPEED))
         enters = (

@@ -4,7 +4,7 @@ import numpy as np
 
 from ..royale.geometry import bearing, hit_half_width, length, relative_angle
 from ..royale.jit import jit
-from ..royale.rules import MAX_SPEED, TANK_RADIUS, bullet_speed
+from ..royale.rules import MAX_SPEED, MIN_POWER, TANK_RADIUS, bullet_speed
 from .records import Floats, Point, Row, Rows, record_type
 from .scene import LONGEST_BRIDGED_GAP, add_step
 
@@ -168,6 +168,11 @@ def advance(flight: Row, waves: Rows, passed: Rows, turn: int, x: float, y: floa
     for launch_number in range(flight.oldest, flight.launched):
         slot = launch_number % len(waves)
         distance = length(x - waves[slot, 0].x, y - waves[slot, 0].y)
+        if (turn - waves[slot, 0].turn) * bullet_speed(
+            MIN_POWER
+        ) < distance - TANK_RADIUS:  # most are not worth reading
+            still_live = min(still_live, launch_number)
+            continue
         for lane in range(waves.shape[1]):
             wave = waves[slot, lane]
             if not wave.live:

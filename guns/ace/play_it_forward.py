@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ...learn.dense import dense
-from ...learn.lanes import clear
-from ...learn.neighbours import BLOCK, add_point, nearest, new_points
+from ...learn.lanes import LANES, clear
+from ...learn.neighbours import add_point, nearest, new_points
 from ...royale.geometry import escape_angle, length
 from ...royale.jit import jit
 from ...royale.rules import TANK_RADIUS
@@ -131,7 +131,7 @@ def _search(replays: Replays, situation: Singles) -> tuple[int, float]:
     for place in range(count):
         squares = 0.0
         for feature in range(KEY):
-            squares += (points[found[place] // BLOCK, feature, found[place] % BLOCK] - key[feature]) ** 2
+            squares += (points[found[place] // LANES, feature, found[place] % LANES] - key[feature]) ** 2
         weights[place] = math.sqrt(squares)
         least = min(least, weights[place])
     for place in range(count):

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from pydantic import Field
 
 from ...config.settings import Settings
+from ...learn.lanes import count_bits
 from ...royale.jit import jit
 from ...world.records import Row, Rows
 
@@ -172,16 +173,7 @@ def _take_bit(bits: Word) -> tuple[Word, Word]:
 
 @jit
 def _tally(firing: Word) -> int:
-    return _count_bits(firing & EVEN) - _count_bits(firing & ~EVEN)
-
-
-@jit
-def _count_bits(bits: Word) -> int:
-    count = 0
-    while bits:  # compiles to one instruction
-        bits &= bits - ONE
-        count += 1
-    return count
+    return count_bits(np.int64(firing & EVEN)) - count_bits(np.int64(firing & ~EVEN))
 
 
 @jit

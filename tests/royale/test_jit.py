@@ -49,7 +49,7 @@ def test_a_bound_kernel_converts_numbers_to_its_annotations():
 
 
 def test_a_bound_kernel_is_compiled_for_the_layout_of_its_fixed_arrays():
-    points, values = np.zeros((1, 2, 256), np.float32), np.arange(4, dtype=np.float32)
+    points, values = np.zeros((1, 2, 32), np.float32), np.arange(4, dtype=np.float32)
     for added, features in enumerate((values[:2], values[::2], values[::-2])):
         assert bind(add_point, points, added, features)() == added
     assert points[0, :, :3].T.tolist() == [[0, 1], [0, 2], [3, 1]]
