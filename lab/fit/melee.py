@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from ...guns.melee import CAPACITY, RIPE_TICKS, STORED, MeleeGun, MeleeGunSettings, Past
-from ...learn.neighbours import BLOCK
+from ...learn.lanes import LANES
 from ...royale.errors import GunrackError
 from ...royale.events import ScannedBotEvent
 from ...royale.observer import TickEventForObserver
@@ -57,4 +57,4 @@ def _ticks(recording: Recording) -> Iterator[TickEventForObserver]:
 def _move(past: Past, index: int) -> tuple[Singles, int, complex]:
     step, ahead_x, ahead_y = past.frames[index].item()
     start, end = (complex(*past.trail[at % len(past.trail)].item()[:2]) for at in (step, step + FLIGHT_TICKS))
-    return past.points[index // BLOCK, :, index % BLOCK].copy(), step, (end - start) / complex(ahead_x, ahead_y)
+    return past.points[index // LANES, :, index % LANES].copy(), step, (end - start) / complex(ahead_x, ahead_y)
