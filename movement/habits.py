@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from ..royale.bind import bind
 from ..royale.geometry import bearing, length, relative_angle
 from ..royale.jit import jit
 from ..royale.rules import max_body_turn
@@ -17,6 +18,7 @@ CHASING_SPEED = 4.0
 JUDGED_TURNS = 600
 SAME_DEGREES = 1e-6
 STEERING_SHARE = 0.25
+SIDE_ON_COSINE, SIDE_ON_TURNS = 0.42, 20
 LAGS = 16
 MIRROR_MEMORY_TURNS = 100
 MIRRORS_WITHIN_PIXELS = 45.0
@@ -24,7 +26,7 @@ STRANGER_PIXELS = 200.0
 
 HABITS = np.dtype(
     [
-        *[(name, "f8") for name in ("direction", "advancing_speed", "turn_rate")],
+        *[(name, "f8") for name in ("direction", "advancing_speed", "turn_rate", "end_on")],
         *[(name, "i8") for name in ("seen_turn", "moving_turns", "steering_turns")],
         ("reflections", "f8", (LAGS, 2)),  # ours, by turn
         ("errors", "f8", (LAGS,)),  # how far it usually is from each, by age
@@ -37,14 +39,15 @@ class Habits:
     def __init__(self) -> None:
         self.chases = False
         self.steers = False
-        """Whether it keeps adjusting its course, as a tank that circles us must. Others drive in lines and arcs."""
+        """Whether it keeps adjusting its course or stays side on, as if circling us. Others drive in lines and arcs."""
         self.mirror_lag: int | None = None
         self._habits = np.zeros(1, HABITS)
         self._habits["errors"], self._habits["seen_turn"] = STRANGER_PIXELS, -1
+        self._observe = bind(_observe, self._habits)
 
     def observe(self, world: World, enemy: Enemy) -> None:
         us, tank = (world.me.x, world.me.y), (enemy.x, enemy.y, enemy.direction, enemy.speed)
-        self.chases, self.steers, lag = _observe(self._habits, world.turn, enemy.turn, us, tank, world.arena)
+        self.chases, self.steers, lag = self._observe(world.turn, enemy.turn, us, tank, world.arena)
         self.mirror_lag = lag if lag >= 0 else None
 
 
@@ -72,8 +75,12 @@ def _observe(
             unsteered = min(rate, abs(rate - habits.turn_rate), abs(rate - max_body_turn(speed)))
             habits.steering_turns += unsteered > SAME_DEGREES
             habits.turn_rate = rate
+            habits.end_on += abs(advancing_speed / speed)
     habits.seen_turn, habits.direction = seen_turn, direction
-    steers = habits.steering_turns > STEERING_SHARE * min(habits.moving_turns, JUDGED_TURNS)
+    judged = min(habits.moving_turns, JUDGED_TURNS)
+    steers = habits.steering_turns > STEERING_SHARE * judged or habits.end_on < SIDE_ON_COSINE * (
+        judged - SIDE_ON_TURNS
+    )
     return (
         habits.advancing_speed > CHASING_SPEED,
         steers,

@@ -11,12 +11,12 @@ from ...royale.rules import MAX_GUN_TURN, MIN_POWER, TANK_RADIUS, bullet_speed, 
 from ...world.records import Row
 from ...world.shadows import new_bullet, shadow
 
-SIDESTEPS = ((0.0,), (1.0, -1.0, -0.5, 0.0), (1.0, 2.0, 0.0, -1.0, -2.0, 0.0))
-"""Target speeds that go out and come back exactly. From right on a bullet's line, ours could not cross it."""
-SIDESTEP_REACH = (0.0, 1.0, 3.0)
-SIDESTEP_LEAD = (1, 1, 2)
-"""Turns from a sidestep's start until the tank is where it fires from."""
-DODGE_TURNS = 8
+SIDESTEPS = tuple((*range(1, steps + 1), 0, *range(-1, -steps - 1, -1), 0) if steps else (0,) for steps in range(5))
+"""Target speeds that go out for so many steps and come back exactly.
+
+From right on a bullet's line, ours could not cross it. The further aside and the later it leaves, the wider its shadow.
+"""
+STEP_COUNTS = len(SIDESTEPS)
 
 
 class Stance(NamedTuple):
@@ -28,6 +28,8 @@ class Stance(NamedTuple):
     first_shot: int  # the first turn in which our gun can fire
     their_aim: int  # the next turn in which the enemy will aim
     their_period: int
+    way: float  # to step, where both will do
+    haste: float  # what each turn of waiting costs, where 1 is a miss
 
 
 class Interception(NamedTuple):
@@ -68,16 +70,16 @@ def plan_parry(wave: Row, line: float, doubt: float, us: Stance) -> Interception
     best, most = Interception(-1, 0.0, 0, 0, 0.0, 0), -np.inf
     last_turn = arrival(wave, us.x, us.y)
     for turn in range(us.first_shot, last_turn):
-        for sidestep in range(len(SIDESTEP_REACH)):
-            start = turn - 1 - SIDESTEP_LEAD[sidestep]
-            seen_moving = sidestep > 0 and (us.their_aim - start - 1) % us.their_period < 2 * sidestep + 3
-            for way in (1.0, -1.0):
-                x, y = project(us.x, us.y, us.direction, way * SIDESTEP_REACH[sidestep])
+        for steps in range(STEP_COUNTS):
+            start, back = turn - 1 - max(steps, 1), turn + steps
+            seen_moving = steps > 0 and (us.their_aim - start - 1) % us.their_period < 2 * steps + 2
+            for way in (us.way, -us.way):
+                x, y = project(us.x, us.y, us.direction, way * steps * (steps + 1) / 2)
                 angle, meeting, spare = _intercept(wave, line, x, y, turn)
                 in_reach = abs(relative_angle(angle - us.gun_direction)) < MAX_GUN_TURN * (turn - 1 - us.turn)
-                # An early shot leaves time for the next bullet, and to dodge this one should it get through.
-                merit = min(spare / doubt, 1.0) - 0.03 * (turn - us.turn) - 0.4 * (last_turn - meeting < DODGE_TURNS)
-                merit -= 0.05 * sidestep + 0.6 * seen_moving
+                merit = min(spare / doubt, 1.0) + 0.15 * spare / (spare + doubt + 0.1)
+                # An early shot leaves time for the next bullet, and a learning gun notices a long step.
+                merit -= us.haste * (turn - us.turn) + 0.03 * steps + 0.7 * seen_moving + 0.1 * (back > last_turn + 1)
                 if start >= us.turn and spare > 0 and in_reach and merit > most:
-                    best, most = Interception(sidestep, way, start, turn, angle, meeting), merit
+                    best, most = Interception(steps, way, start, turn, angle, meeting), merit
     return best

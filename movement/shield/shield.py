@@ -16,13 +16,13 @@ from ..steering import clear_of_walls, head_for
 from .parry import SIDESTEPS, Stance, plan_parry
 from .sightlines import Sightlines
 
-PROVING_PARRIES = 20
-FIRST_LEAK, LASTING_LEAK = (17.0, 0.25), (70.0, 0.015)
-"""Damage, and a share of that stopped. With more than either let through, surfing would score better."""
+LEAKS = (21.0, 0.05), (35.0, 0.016)
+"""Damage, and a share of that stopped. With more than any of these let through, surfing would score better."""
+WIDEST_DOUBT_PIXELS = 2.5
 SHOTS_TO_KNOW_HABITS = 6
 WORTH_STOPPING_POWER = 0.3
 """A weaker bullet costs the enemy little more than it costs us to stop."""
-TOUCHING, TOO_NEAR, ROOMY = 45.0, 90.0, 200.0
+TOUCHING, TOO_NEAR, CLOSE, ROOMY = 45.0, 90.0, 140.0, 200.0
 SETTLING_TURNS = 10
 LOW_ENERGY = 35.0
 WALL_ROOM = TANK_RADIUS + 4
@@ -43,11 +43,12 @@ class Shield:
         self._settling_turn = turns_to_cool(START_GUN_HEAT, world.setup.gun_cooling_rate) - SETTLING_TURNS
         self._surfed_round = self._surfed_rounds = self._parries = self._last_parry_turn = 0
         self._stopped = self._leaked = 0.0
+        self._way = 1.0
         self._strayed: set[int] = set()
         """The slots of bullets that a first parry has missed."""
         self._speeds: deque[float] = deque()
-        self._handled: dict[int, tuple[int, int] | None] = {}
-        """By slot, the waves dealt with; for each that our bullet has yet to meet, the turn and the rule."""
+        self._handled: dict[int, int] = {}
+        """By slot, the waves dealt with, and the turn in which our bullet should meet each."""
         self._committed = self._cramped = self._given_up = False
 
     def holds(self) -> bool:
@@ -79,7 +80,7 @@ class Shield:
     def _game_is_better_surfed(self) -> bool:
         """A shielded round scores only for survival, so a tank that is easy to hit is worth more shot."""
         return (
-            any(self._leaked > damage + share * self._stopped for damage, share in (FIRST_LEAK, LASTING_LEAK))
+            any(self._leaked > damage + share * self._stopped for damage, share in LEAKS)
             or self._surfed_rounds > 2 + self._world.round / 4
             or (not self._habits.steers and self._waves.fired > SHOTS_TO_KNOW_HABITS)
         )
@@ -89,7 +90,8 @@ class Shield:
         cheap_bullets = waves.power < WORTH_STOPPING_POWER and waves.fired_this_round > 0
         return (
             distance < (TOO_NEAR if waves.expected >= 0 else TOUCHING)
-            or (distance < ROOMY and (self._habits.chases or not (self._habits.steers or self._parries)))
+            or (distance < ROOMY and self._habits.chases)
+            or (distance < CLOSE and not (self._habits.steers or self._parries))
             or me.energy < min(enemy.energy, LOW_ENERGY)
             or (cheap_bullets and enemy.energy > me.energy / 2)
         )
@@ -124,20 +126,14 @@ class Shield:
     def _check_parries(self) -> None:
         """A bullet that is still coming after ours has passed it was not on its line."""
         in_flight = self._waves.in_flight
-        self._handled = {slot: parried for slot, parried in self._handled.items() if slot in in_flight}
+        self._handled = {slot: meeting for slot, meeting in self._handled.items() if slot in in_flight}
         self._strayed.intersection_update(in_flight)
-        for slot, parried in list(self._handled.items()):
-            if parried and self._world.turn >= parried[0]:
-                self._handled[slot] = None
-                if self._sightlines.stray and slot not in self._strayed:
-                    self._strayed.add(slot)
-                    del self._handled[slot]
-                if not self._parries:
-                    self._sightlines.distrust(parried[1])
-                    # A hit will show which rule is right, but is not worth taking from easy prey.
-                    self._given_up |= not self._habits.steers
-                elif self._parries < PROVING_PARRIES:
-                    self._given_up |= self._sightlines.is_noisy(parried[1])
+        for slot in [slot for slot, meeting in self._handled.items() if meeting == self._world.turn]:
+            if self._sightlines.has_second_guess and slot not in self._strayed:
+                self._strayed.add(slot)
+                del self._handled[slot]
+            # The hit will show the gun's rule, but is not worth taking from easy prey.
+            self._given_up |= not (self._parries or self._habits.steers)
 
     def _plan_parry(self) -> None:
         """Choose when and how to meet the next bullet, and commit to that if it is time to start."""
@@ -145,7 +141,7 @@ class Shield:
         slot = next((slot for slot in waves.in_flight if slot not in self._handled), waves.expected)
         if slot == waves.expected or me.speed or now < self._last_parry_turn:
             return
-        wave, sightlines = waves.shots[slot], self._sightlines
+        wave = waves.shots[slot]
         stance = Stance(
             turn=now,
             x=me.x,
@@ -155,12 +151,17 @@ class Shield:
             first_shot=now + max(turns_to_cool(me.gun_heat, cooling), 1) + 1,
             their_aim=now + int(waves.scene.turns_to_shot) - 1,
             their_period=shot_period(wave["power"], cooling),
+            way=self._way,
+            haste=0.01 if self._parries or slot in self._strayed else 0.06,
         )
-        plan = plan_parry(wave, sightlines.line(slot, slot in self._strayed), sightlines.doubt, stance)
+        line, doubt = self._sightlines.line(slot, slot in self._strayed)
+        self._given_up |= doubt > WIDEST_DOUBT_PIXELS and self._parries < 3
+        plan = plan_parry(wave, line, min(doubt, WIDEST_DOUBT_PIXELS), stance)
         if plan.sidestep < 0:
-            self._handled[slot] = None
+            self._handled[slot] = 0
             return
         self._parry, self._committed = Parry(plan.turn, plan.angle), plan.start == now
         if self._committed:
-            self._handled[slot], self._last_parry_turn = (plan.meeting, sightlines.rule), plan.turn
+            self._handled[slot], self._last_parry_turn = plan.meeting, plan.turn
+            self._way = -plan.way
             self._speeds.extend(plan.way * speed for speed in SIDESTEPS[plan.sidestep])
