@@ -49,7 +49,7 @@ class Brain:
         self.racks = Racks(self.settings, world, self.seed)
         self._bench = Bench()
         self.dangers, self.movement, firepower, self._radar = make_parts(self.settings, world, self.seed, self._bench)
-        self.gunner = Gunner(self.settings, world, self.racks, firepower)
+        self.gunner = Gunner(self.settings, world, self.racks, firepower, self.seed)
         self.plan = Plan()
         """The last turn's."""
 

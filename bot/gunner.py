@@ -4,20 +4,18 @@ import math
 from dataclasses import dataclass
 from typing import Literal
 
-import numpy as np
-
 from ..guns.melee import MeleeGun
 from ..guns.policies import Gate
-from ..guns.rack import Rack
 from ..guns.racks import Racks
-from ..movement.habits import mirror_aim
 from ..movement.plan import Parry, Plan
-from ..movement.surf.search import shadow_worth
+from ..royale.bind import bind
 from ..royale.geometry import bearing, length, relative_angle
-from ..royale.rules import MAX_GUN_TURN, MIN_POWER, bullet_speed, project, turns_to_cool
+from ..royale.rules import MIN_POWER, bullet_speed, project, turns_to_cool
+from ..royale.seeds import generator
 from ..world.records import Point
 from ..world.tanks import Teammate
 from ..world.world import World
+from .bending import Bender
 from .firepower import Firepower
 from .melee_aim import MeleeAim
 from .settings import BotSettings
@@ -31,8 +29,6 @@ SWING_TURNS = 2
 MELEE_SWING_TURNS = 6
 """In melee it may have half a circle to turn, so a target is chosen this long before."""
 MATE_MARGIN_PIXELS = 45.0
-SWINGS = np.linspace(-0.999, 0.999, 57) * MAX_GUN_TURN
-"""The turns of the gun at which a shot is tried for its shadows."""
 
 Hold = Literal[
     "hot",
@@ -61,7 +57,7 @@ class Shot:
 
 
 class Gunner:
-    def __init__(self, settings: BotSettings, world: World, racks: Racks, firepower: Firepower) -> None:
+    def __init__(self, settings: BotSettings, world: World, racks: Racks, firepower: Firepower, seed: int) -> None:
         self.firepower = firepower
         self.fired: Shot | None = None
         """What the last `work` fired; if nothing, `hold` says why."""
@@ -71,12 +67,14 @@ class Gunner:
         self.shield_shots = self.shield_hits = 0
         """The bullets that left to meet other bullets, and those of them that hit a tank."""
         self._world, self._racks, self._gate = world, racks, Gate(settings.gate)
-        self._own_aim, self._shadow_worth = settings.policy.own_aim, settings.surf.shadow_worth
+        self._own_aim = settings.policy.own_aim
+        self._bender = Bender(world, settings.surf.shadow_worth, generator(seed, "gunner"))
         self.target: int | None = None
         """Whom the gun is following."""
         self._melee = MeleeAim(settings.melee_gun, world, firepower) if settings.fires_melee_gun else None
         self._unaimed: Hold = "no-target"
         self._resting = False
+        self._bearing, self._relative_angle = bind(bearing), bind(relative_angle)
         self._shield_bullets: set[int] = set()
         self._swing_heat = (SWING_TURNS + 1e-6) * world.setup.gun_cooling_rate
 
@@ -98,14 +96,17 @@ class Gunner:
             target = melee.target or target
         else:
             self.aimed = self._aim(plan, parry)
+        world.next_shot.aimed = self.aimed is not None
+        if self.aimed is None:
+            world.next_shot.luck = 1.0
         self.target = target.id if target else None
         if self.aimed:
             wanted = self.aimed.angle
         elif parry:
             wanted = parry.angle
         else:
-            wanted = bearing(*origin, target.x, target.y) if target else me.gun_direction
-        return self.fired.power if self.fired else 0.0, relative_angle(wanted - me.gun_direction)
+            wanted = self._bearing(*origin, target.x, target.y) if target else me.gun_direction
+        return self.fired.power if self.fired else 0.0, self._relative_angle(wanted - me.gun_direction)
 
     def _count_shield_shots(self) -> None:
         world = self._world
@@ -172,7 +173,7 @@ class Gunner:
         elif plan.hold:
             self._unaimed = plan.hold
         elif not (power := self.firepower.choose(world, target)):
-            self._unaimed = "low-energy"
+            self._unaimed, world.next_shot.power, world.next_shot.worth = "low-energy", 0.0, 0.0
         else:
             rack = racks[target.id]
             gun = rack.choose_gun(power)
@@ -182,26 +183,8 @@ class Gunner:
                 return None
             *_, angle, confidence, _ = rack.aims.item(gun, -1)
             if not self._own_aim:
-                angle = self._bent(angle, plan, rack, gun, power)
+                angle = self._bender.bent(angle, plan, rack, gun, power, self.firepower.hit_worth)
+            world.next_shot.power = power
             return Shot(target.id, rack.names[gun], power, angle, confidence)
         racks.aim()
         return None
-
-    def _bent(self, angle: float, plan: Plan, rack: Rack, gun: int, power: float) -> float:
-        """The angle at which a shot is worth most, counting both its chance to hit and the shadows that it casts."""
-        world = self._world
-        if plan.mirror_lag is not None:
-            return mirror_aim(plan.path, plan.mirror_lag, bullet_speed(power), world.arena)
-        if plan.exposure is None:
-            return angle
-        sight, wait = float(rack.scene.bearing), max(int(rack.scene.turns_to_shot), 1)
-        gun_offset = relative_angle(world.me.gun_direction - sight)
-        offsets = gun_offset + wait * SWINGS
-        if abs((aimed := relative_angle(angle - sight)) - gun_offset) < wait * MAX_GUN_TURN:
-            offsets = np.concatenate(([aimed], offsets))
-        elif abs(gun_offset) > 2 * MAX_GUN_TURN:
-            return angle
-        if (chances := rack.shot_chances(gun, offsets)) is None:
-            return angle
-        saved = shadow_worth(plan.exposure, (wait, world.turn + wait + 1, bullet_speed(power)), sight + offsets)
-        return float(sight + offsets[(self.firepower.hit_worth * chances + self._shadow_worth * saved).argmax()])

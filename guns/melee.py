@@ -58,10 +58,12 @@ MeleeWeights: Any = create_model(
 
 
 class MeleeGunSettings(Settings):
-    enabled: bool = Field(True, description="against several enemies, it fires in the place of ace")
-    neighbours: int = Field(32, ge=1, le=1000)
-    kill_worth: float = Field(0.5, ge=0, description="added to the worth of a hit, as a share, on a tank that is spent")
-    team_focus: float = Field(0.4, ge=0, description="and on the enemy that a teammate is shooting at")
+    enabled: bool = Field(True, description="against several enemies, fire the melee gun in the place of `ace`")
+    neighbours: int = Field(32, ge=1, le=1000, description="how many of the most similar past moments vote")
+    kill_worth: float = Field(
+        0.5, ge=0, description="the share by which a hit is worth more on a tank with no energy left"
+    )
+    team_focus: float = Field(0.4, ge=0, description="the share by which a hit is worth more on a teammate's target")
     weights: MeleeWeights = MeleeWeights()
 
 

@@ -14,7 +14,7 @@ class Parry(NamedTuple):
     angle: float
 
 
-Exposure = tuple[Rows, Rows, Rows, Floats, Rows]
+Exposure = tuple[Rows, Rows, Floats, Rows]
 """A path and the waves that it meets, from which `shadow_worth` works out what a shot's shadow would save."""
 
 

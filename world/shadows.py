@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from ..royale.events import BulletState
-from ..royale.geometry import bearing, length, relative_angle
+from ..royale.geometry import bearing, relative_angle
 from ..royale.jit import jit
 from ..royale.rules import bullet_speed
-from .records import Floats, Row, Rows
+from .records import Floats, Point, Row, Rows
 from .waves import wave_radius
 
 
@@ -24,7 +24,6 @@ class Bullet(NamedTuple):
 
 BULLET = np.dtype(list(Bullet.__annotations__.items()), align=True)
 FAR_FUTURE = 1 << 40
-MAX_CLOSING_SPEED = 40.0
 BULLETS_KEPT = 16
 
 
@@ -65,29 +64,38 @@ def _entry(x: float, y: float, step_x: float, step_y: float, radius: float) -> f
 
 
 @jit
-def shadow(bullet: Bullet, wave: Row) -> tuple[float, float]:
-    """The offsets from the wave's bearing between which `bullet` meets it; the first is the larger if it never does.
+def crossing(at: Point, step: Point, near: float, bullet_speed: float) -> tuple[int, Point, Point]:
+    """Where a bullet lies across a wave from the origin: in how many turns (-1 for never), and between which points.
 
-    Only a bullet that closes on the wave's origin counts: any other is nowhere near the tank that fired it.
+    Its next step starts `at`, and the wave's at the radius `near`. They overlap in one turn alone, since by the next
+    each is behind the other. Only a bullet that closes on the origin counts: any other is nowhere near its own tank.
     """
+    (x, y), (step_x, step_y) = at, step
+    along, gap = x * step_x + y * step_y, x * x + y * y - near * near
+    half = near * bullet_speed - along
+    root = half * half - (step_x * step_x + step_y * step_y - bullet_speed * bullet_speed) * gap
+    if not (gap > 0 and along < 0 and root > 0):
+        return -1, at, at
+    turns = int(gap / (half + math.sqrt(root)))
+    x, y, near = x + turns * step_x, y + turns * step_y, near + turns * bullet_speed
+    if x * step_x + y * step_y >= 0:
+        return -1, at, at
+    enters, leaves = _entry(x, y, step_x, step_y, near + bullet_speed), _entry(x, y, step_x, step_y, near)
+    return turns, (x + enters * step_x, y + enters * step_y), (x + leaves * step_x, y + leaves * step_y)
+
+
+@jit
+def shadow(bullet: Bullet, wave: Row) -> Point:
+    """The offsets from the wave's bearing between which `bullet` meets it; the first is the larger if it never does."""
     turn = max(bullet.turn, wave.turn + 2)
-    while turn <= bullet.last_turn:
-        flown = turn - bullet.turn + 1
-        x, y = bullet.x + flown * bullet.step_x - wave.x, bullet.y + flown * bullet.step_y - wave.y
-        near = wave_radius(wave, turn)
-        gap = length(x, y) - near
-        if not (gap > 0 and x * bullet.step_x + y * bullet.step_y < 0):  # so that NaN ends the loop too
-            break
-        turn += max(1, int(gap / MAX_CLOSING_SPEED))
-        enters = (
-            _entry(x, y, bullet.step_x, bullet.step_y, near + wave.bullet_speed) if gap < MAX_CLOSING_SPEED else 1.0
-        )
-        if enters < 1:  # they overlap in this turn alone: by the next, each is behind the other
-            leaves = _entry(x, y, bullet.step_x, bullet.step_y, near)
-            one = bearing(0.0, 0.0, x + enters * bullet.step_x, y + enters * bullet.step_y) - wave.bearing
-            other = bearing(0.0, 0.0, x + leaves * bullet.step_x, y + leaves * bullet.step_y) - wave.bearing
-            return min(relative_angle(one), relative_angle(other)), max(relative_angle(one), relative_angle(other))
-    return np.inf, -np.inf
+    flown = turn - bullet.turn + 1
+    at = bullet.x + flown * bullet.step_x - wave.x, bullet.y + flown * bullet.step_y - wave.y
+    turns, enters, leaves = crossing(at, (bullet.step_x, bullet.step_y), wave_radius(wave, turn), wave.bullet_speed)
+    if turns < 0 or turn + turns > bullet.last_turn:
+        return np.inf, -np.inf
+    one = relative_angle(bearing(0.0, 0.0, enters[0], enters[1]) - wave.bearing)
+    other = relative_angle(bearing(0.0, 0.0, leaves[0], leaves[1]) - wave.bearing)
+    return min(one, other), max(one, other)
 
 
 @jit

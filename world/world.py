@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -40,6 +41,19 @@ FORGOTTEN_MATE_TURNS = 60
 """Servers before 1.2 do not say that a teammate has died."""
 
 
+@dataclass(slots=True)
+class NextShot:
+    """What our gunner meant to fire next, when it last thought about it."""
+
+    power: float = 0.0
+    worth: float = 0.0
+    """Of a usual shot that is aimed to hit, in hits on us. It is 0 if the gun's shots cannot be bent for shadows."""
+    luck: float = 1.0
+    """The gun's chance for this one, over its usual chance."""
+    aimed: bool = False
+    """Whether it leaves as soon as the gun is cool."""
+
+
 class World:
     """Each tick, call `observe`, decide how to move, then call `launch_waves`."""
 
@@ -74,6 +88,7 @@ class World:
         """This turn's, given and taken."""
         self.ended_bullets: list[int] = []
         """Ours that hit something in this turn."""
+        self.next_shot = NextShot()
         self.heard_from_team = False
         self._crowd: Rows | None = None
         self._powers = powers

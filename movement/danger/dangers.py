@@ -39,8 +39,7 @@ class EnemyDanger:
         self.changed = False
         """Whether the last tick changed the waves or their danger."""
         self.threat = [1.0] * enemy.incoming.slots
-        self.arrival = [0.0] * enemy.incoming.slots
-        """In melee, by slot: about the chance of a hit on a tank that does not dodge, and in which turn."""
+        """In melee, by slot: about the chance of a hit on a tank that does not dodge."""
         self.interest = FIRST_INTEREST
         """In melee: how often it shoots at us when other tanks are much nearer to it."""
         self._at_us = np.ones((enemy.incoming.slots, BINS), np.float32)
@@ -116,7 +115,6 @@ class EnemyDanger:
         else:
             outputs = self.chances[slot], self._at_us[slot]
             self._attention[slot] = mix_melee(wave, world.crowd, world.two_sides, self.interest, *outputs)
-            self.arrival[slot] = float(wave["turn"] + wave["distance"] / wave["bullet_speed"])
             self.threat[slot] = (
                 float(self.chances[slot].sum()) * BLIND_HIT_PIXELS / max(wave["distance"], BLIND_HIT_PIXELS)
             )

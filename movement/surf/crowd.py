@@ -13,6 +13,7 @@ MOST_TANKS = 12
 """The nearest so many are weighed."""
 CHECK_TURNS = 6
 USUAL_DISTANCE = 400.0
+KEEP_PIVOT_DISCOUNT = 0.7
 HEALTHY_ENERGY = 25.0
 MATE_GAP_PIXELS, LINE_OF_FIRE_PIXELS = 70.0, 60.0
 
@@ -20,15 +21,29 @@ CROWD_FIELDS = [
     ("tanks", "i8"),  # 0 in a duel
     ("mates", "i8"),  # the first so many of them
     *[(f"tank_{name}", "f8", (MOST_TANKS,)) for name in ("x", "y", "menace", "rivals", "interest")],
-    *[(name, "f8") for name in ("crowd_cost", "close_pixels", "open_cost")],
+    *[(name, "f8") for name in ("crowd_cost", "close_pixels", "open_cost", "crowd_corner_cost")],
+    ("pivot", "i8"),  # the id of the enemy that paths circle
+    ("pivot_x", "f8"),
+    ("pivot_y", "f8"),
 ]
 
 
 @jit
-def set_crowd(field: Row, crowd: Rows, two_sides: bool, enemies: Floats) -> None:
-    """`enemies` has the skill and the interest of each in `crowd`, in order."""
+def _choose_pivot(field: Row, enemies: Rows, us: Row) -> bool:
+    before, least = field.pivot, math.inf
+    for tank in enemies:
+        distance = length(tank.x - us.x, tank.y - us.y) * (KEEP_PIVOT_DISCOUNT if tank.id == before else 1.0)
+        if distance < least:
+            least, field.pivot, field.pivot_x, field.pivot_y = distance, tank.id, tank.x, tank.y
+    return bool(field.pivot != before)
+
+
+@jit
+def set_crowd(fields: Rows, crowd: Rows, two_sides: bool, ways: Floats) -> bool:
+    """`ways` has the skill and then the interest of each enemy in `crowd`. Returns whether the pivot has changed."""
+    field = fields[0]
     field.tanks = field.mates = 0
-    first_enemy = len(crowd) - len(enemies)
+    first_enemy = len(crowd) - len(ways) // 2
     for index in range(1, len(crowd)):
         tank, place = crowd[index], field.tanks
         distance, nearer = length(tank.x - crowd[0].x, tank.y - crowd[0].y), 0
@@ -41,9 +56,10 @@ def set_crowd(field: Row, crowd: Rows, two_sides: bool, enemies: Floats) -> None
         if tank.side == MATE:
             field.mates += 1
             continue
-        skill, field.tank_interest[place] = enemies[index - first_enemy, 0], enemies[index - first_enemy, 1]
+        skill, field.tank_interest[place] = ways[2 * (index - first_enemy)], ways[2 * (index - first_enemy) + 1]
         field.tank_menace[place] = math.sqrt(skill) * min(0.2 + max(tank.energy, 0.0) / HEALTHY_ENERGY, 1.0)
         field.tank_rivals[place] = rivals_pull(crowd, tank.id, tank.x, tank.y, two_sides)
+    return _choose_pivot(field, crowd[first_enemy:], crowd[0])
 
 
 @jit
@@ -61,7 +77,7 @@ def crowd_cost(field: Row, path: Rows) -> float:
         for mate in range(field.mates):
             risk += _mate_risk(field, mate, x, y)
         by_side, by_end = min(x, field.width - x), min(y, field.height - y)
-        risk *= 1 + field.corner_cost / ((1 + (by_side / 70) ** 2) * (1 + (by_end / 70) ** 2))
+        risk *= 1 + field.crowd_corner_cost / ((1 + (by_side / 70) ** 2) * (1 + (by_end / 70) ** 2))
         risk += field.open_cost * min(by_side, by_end) / USUAL_DISTANCE  # where the next enemy can come from any side
         total, weights = total + (index + CHECK_TURNS) * risk, weights + index + CHECK_TURNS
     return total / weights * field.crowd_cost

@@ -25,6 +25,8 @@ THREAT = np.dtype(
         ("low", "f8"),  # the offsets at which it has touched us already
         ("high", "f8"),
         ("weight", "f8"),  # what a hit would cost, against one of the enemy's usual power
+        ("touch", "i8"),  # the first waypoint at which it touches the path that it last met
+        *[(name, "f8") for name in ("met_low", "met_high", "shade_low", "shade_high")],
     ],
     align=True,
 )
@@ -46,14 +48,17 @@ def set_threat(threat: Row, wave: Row, turn: int, here: tuple[float, float], wei
 def exposure(threat: Row, path: Rows, horizon: int) -> tuple[float, float]:
     """The offsets at which the wave would hit a tank that follows `path` and then stands still."""
     low, high, index = threat.low, threat.high, threat.first
+    threat.touch = 0 if low < high else 1000
     while True:
         waypoint = path[min(index, horizon)]
         x, y = waypoint.x - threat.x, waypoint.y - threat.y
         distance, near = length(x, y), threat.radius + index * threat.bullet_speed
         if near > distance + TANK_RADIUS:
+            threat.met_low, threat.met_high, threat.shade_low, threat.shade_high = low, high, 1.0, -1.0
             return low, high
         gap = distance - TANK_RADIUS - near - threat.bullet_speed
         if gap <= 0 and near > 0:
+            threat.touch = min(threat.touch, index)
             along = max(x * threat.sight_x + y * threat.sight_y, 1e-9)
             offset = math.degrees(math.atan((y * threat.sight_x - x * threat.sight_y) / along))
             half_width = hit_half_width(distance, near, near + threat.bullet_speed)

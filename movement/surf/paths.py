@@ -19,6 +19,7 @@ from ...royale.rules import (
 )
 from ...world.records import Point, Row, Rows, record_type
 from ..steering import smooth_walls
+from .cover import COVER_FIELDS
 from .crowd import CROWD_FIELDS
 
 SHORTEST, LONGEST = 24, 64
@@ -59,9 +60,13 @@ FIELD = np.dtype(
         ("nearness_cost", "f8"),
         ("corner_cost", "f8"),
         ("wall_cost", "f8"),
+        ("aggression", "f8"),
+        ("eagerness", "f8"),  # the share of the cost of nearness that our own hits make up for
+        ("braked_speed", "f8"),  # what a server without the dead stop would leave of the speed that we asked to lose
         ("later_wave_weight", "f8"),
         ("threats", "i8"),  # how many are in use
         *CROWD_FIELDS,
+        *COVER_FIELDS,
     ],
     align=True,
 )

@@ -5,11 +5,10 @@ import numpy as np
 from ...royale.geometry import length
 from ...royale.jit import jit
 from ...royale.rules import TANK_RADIUS, project
-from ...world.records import Floats, Row, Rows
-from ...world.shadows import new_bullet, shadow
+from ...world.records import Row, Rows
 from ..danger.slices import danger_between
-from ..plan import Exposure
 from ..steering import State
+from .cover import cover
 from .crowd import crowd_cost
 from .exposure import exposure
 from .foresight import hits_to_come
@@ -17,6 +16,8 @@ from .paths import LONGEST, SHORTEST, drive, vary
 
 MOST_THREATS = 24
 STANDING_CHECK_TURNS = 4
+LEAST_UNCOVERED = 0.45
+"""Cover seldom leaves less of the danger, so a path that would lose even then is not worth covering."""
 USUAL_DISTANCE = 500.0
 FAR_ENOUGH = 850.0
 CHASED_WALL_COST = 5.0
@@ -39,7 +40,7 @@ def _standing_cost(field: Row, path: Rows) -> float:
         by_end = 1 / (1 + (min(y, field.height - y) / 70) ** 2)
         hemmed_in = field.corner_cost * by_side * by_end + field.wall_cost * (by_side + by_end)
         hemmed_in *= CHASED_WALL_COST if field.chased else 1.0  # with a rammer behind us, walls are traps
-        total += nearness * (field.enemy_skill * (1 + hemmed_in) + nearness * nearness / 50)
+        total += nearness * (field.enemy_skill * (1 + hemmed_in - field.eagerness) + nearness * nearness / 50)
         count += 1
     return field.nearness_cost * total / count
 
@@ -48,11 +49,15 @@ def _standing_cost(field: Row, path: Rows) -> float:
 def _cost(field: Row, threats: Rows, sums: np.ndarray, path: Rows, bound: float) -> float:
     """In hits of the enemy's usual power. It gives up once past `bound`."""
     cost = _standing_cost(field, path) + BUMP_COST * (path[field.horizon].bumps - path[0].bumps)
+    danger, uncovered = 0.0, LEAST_UNCOVERED if field.shots else 1.0
     for threat in threats:
-        if cost >= bound:
-            break
+        if cost + uncovered * danger >= bound:
+            return np.inf
         low, high = exposure(threat, path, field.horizon)
-        cost += threat.weight * danger_between(sums, threat.slot, threat.scale, low, high)
+        danger += threat.weight * danger_between(sums, threat.slot, threat.scale, low, high)
+    if cost + uncovered * danger >= bound:
+        return np.inf
+    cost += danger - cover(field, threats, sums, path)
     if field.foresight and cost < bound:
         cost += field.foresight * hits_to_come(field, path)
     return cost
@@ -105,23 +110,3 @@ def improve(field: Row, threats: Rows, sums: np.ndarray, paths: Rows, draws: np.
             _copy(trial, best, start)
         else:
             _copy(best, trial, start)
-
-
-@jit
-def shadow_worth(exposed: Exposure, shot: tuple[int, int, float], angles: Floats) -> Floats:
-    """The hits that a shot (waypoint, turn, bullet speed) at each of `angles` would spare the path by its shadows."""
-    fields, all_threats, waves, sums, path = exposed
-    field = fields[0]
-    threats = all_threats[: field.threats]
-    saved = np.zeros(len(angles))
-    exposures = np.empty((len(threats), 2))
-    for place in range(len(threats)):
-        exposures[place, 0], exposures[place, 1] = exposure(threats[place], path, field.horizon)
-    for index in range(len(angles)):
-        bullet = new_bullet(path[shot[0]].x, path[shot[0]].y, angles[index], shot[2], shot[1])
-        for place in range(len(threats)):
-            threat, low, high = threats[place], exposures[place, 0], exposures[place, 1]
-            shade_low, shade_high = shadow(bullet, waves[threat.slot])
-            covered = danger_between(sums, threat.slot, threat.scale, max(low, shade_low), min(high, shade_high))
-            saved[index] += threat.weight * covered
-    return saved
