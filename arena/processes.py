@@ -112,7 +112,7 @@ def connections_of(processes: Iterable[psutil.Process]) -> dict[int, int]:
     """The remote port of each of their TCP connections, by its local port."""
     ports: dict[int, int] = {}
     for process in processes:
-        with contextlib.suppress(psutil.Error):
+        with contextlib.suppress(psutil.Error, RuntimeError):  # the second is Windows failing to list them
             ports |= {link.laddr.port: link.raddr.port for link in process.net_connections("tcp") if link.raddr}
     return ports
 

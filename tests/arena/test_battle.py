@@ -48,6 +48,14 @@ async def test_a_bot_that_leaves_in_mid_game_is_reported_and_the_game_is_finishe
     assert [player.rounds_survived for player in result.players] == [1, 0]
 
 
+async def test_a_battle_is_played_where_the_system_cannot_list_connections(monkeypatch):
+    def fail(*_):
+        raise RuntimeError("GetExtendedTcpTable failed")
+
+    monkeypatch.setattr("psutil.Process.net_connections", fail)
+    assert (await run_battle([plain("3"), plain("3")], SETUP)).rounds == 1
+
+
 async def test_a_recording_is_never_overwritten(tmp_path, caplog, monkeypatch):
     path = tmp_path / "old.battle.gz"
     path.write_text("precious")
