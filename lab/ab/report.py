@@ -213,7 +213,8 @@ def arm_names(results: Results) -> list[str]:
     """Each arm's BOT. Namesakes are told apart by their folders, or by the settings in which they differ."""
     bots = [results.header.experiment.bots.get(arm, {}) for arm in ARMS]
     a, b = (bot.get("name", arm) for bot, arm in zip(bots, ARMS, strict=True))
-    if a == b and len(folders := list(dict.fromkeys(bot.get("folder") for bot in bots))) == 2 and all(folders):
+    folders = [bot.get("folder", "") for bot in bots]
+    if a == b and all(folders) and folders[0] != folders[1]:
         return list(map(short, folders))
     changes = differing_settings(results) if a == b else []
     return [" ".join([name, *(f"{row[0]}={row[at]}" for row in changes)]) for at, name in enumerate((a, b), start=1)]
