@@ -83,15 +83,15 @@ def shooting_range(pythons: list[str], options: argparse.Namespace) -> Iterator[
 
 
 def movement(pythons: list[str], options: argparse.Namespace) -> Iterator[Row]:
-    def speed(python: str, rounds: int) -> float:
+    def speed(python: str, battles: int) -> float:
         has_plugins = subprocess.run([python, "-c", "from gunrack.movement import Movement"], capture_output=True)
         arm = "weaver.toml" if has_plugins.returncode == 0 else f'cmd:"{python}" weaver_bot.py'
-        words = "ab", arm, arm, "--against=surfer", "--battles=1", f"--rounds={rounds}", "--workers=1", "--reseed"
+        words = "ab", arm, arm, "--against=surfer", f"--battles={battles}", "--no-early-stop", "--workers=1", "--reseed"
         document, _, cpu = run(python, *words, f"--results={tempfile.mkdtemp(dir='.')}/ab.jsonl")
         return float(document["turns"] / cpu)
 
     speed(pythons[0], 1)  # to compile the kernels
-    speeds = [[speed(python, options.rounds) for python in pythons]]
+    speeds = [[speed(python, options.repeats) for python in pythons]]
     yield "a user's movement in plain Python, in `ab`, starting included", "turns/s", speeds
 
 

@@ -1,3 +1,4 @@
+import copy
 import os
 import subprocess
 import sys
@@ -53,6 +54,13 @@ def test_a_bound_kernel_is_compiled_for_the_layout_of_its_fixed_arrays():
     for added, features in enumerate((values[:2], values[::2], values[::-2])):
         assert bind(add_point, points, added, features)() == added
     assert points[0, :, :3].T.tolist() == [[0, 1], [0, 2], [3, 1]]
+
+
+def test_a_deep_copy_of_a_bound_kernel_works_on_the_copied_arrays():
+    points = np.zeros((1, 1, 32), np.float32)
+    copied_points, copied = copy.deepcopy((points, bind(add_point, points, 0, np.ones(1, np.float32))))
+    copied()
+    assert (points.sum(), copied_points.sum()) == (0, 1)
 
 
 def test_bind_refuses_to_leave_an_array_unchecked():
