@@ -34,7 +34,7 @@ TRAIL_LENGTH = 8 * CAPACITY
 RIPE_TICKS = 36
 """A situation is stored once so much of its future is known."""
 STALE_TICKS = 16
-SLICES = 1440
+SLICES = 720
 """Of the whole circle."""
 LEAD_VOTES = 0.04
 """The share of the votes that go to a plain lead, which decides until there are situations to go by."""
@@ -118,7 +118,8 @@ class MeleeGun:
             [
                 1 + settings.kill_worth / (1 + max(e.energy, 0) / 16) + settings.team_focus * (e.id in focus)
                 for e in enemies
-            ]
+            ],
+            np.float32,
         )
         swing = world.me.gun_direction, (wait + 1) * MAX_GUN_TURN
         return [
@@ -232,13 +233,14 @@ def _add_votes(votes: Singles, x: float, y: float, weight: float) -> None:
 
 
 @jit
-def _choose(votes: Singles, row: int, worth: Floats, swing: Point) -> tuple[float, float, int]:
+def _choose(votes: Singles, row: int, worth: Singles, swing: Point) -> tuple[float, float, int]:
     """An angle beyond the gun's `swing` (its direction, and the degrees it can turn in time) costs the turns lost."""
-    best, most = 0, -1.0
+    best, most, values = 0, -1.0, np.zeros(SLICES, np.float32)
+    for enemy in range(len(votes)):
+        for index in range(SLICES):
+            values[index] += worth[enemy] * votes[enemy, row, index]
     for index in range(SLICES):
-        value = 0.0
-        for enemy in range(len(votes)):
-            value += worth[enemy] * votes[enemy, row, index]
+        value = values[index]
         if value > most:
             late = max(abs(relative_angle(index * 360 / SLICES - swing[0])) - swing[1], 0.0) / MAX_GUN_TURN
             value /= 1 + (0.15 + late / 14) * (late > 0)

@@ -36,6 +36,8 @@ def _darken(lit: Singles, wave: Row, low: float, high: float) -> None:
 
 @jit
 def _cast_shadows(lit: Singles, wave: Row, bullets: Rows) -> None:
+    if wave.doubt > 1:  # a turn either way moves a shadow by about its own width
+        return
     for bullet in bullets:
         low, high = shadow(bullet, wave)
         _darken(lit, wave, low, high)
