@@ -93,7 +93,7 @@ class ModelPower(FixedPower):
 
     def melee_options(self, world: World, target: Enemy) -> list[Option]:
         """A hit scores its damage, and energy is worth the survival that it buys: the more, the less of it is left."""
-        energy = world.me.energy
+        energy = max(world.me.energy, 0.0)
         worth = self.settings.team_energy_worth if world.two_sides else self.settings.energy_worth
         worth *= math.sqrt(USUAL_ENERGY / (energy + USUAL_ENERGY / 5))
         options = []

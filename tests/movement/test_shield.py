@@ -67,3 +67,15 @@ def test_a_gun_that_scatters_its_aim_ends_the_shielding_within_two_hits():
 def test_bullets_as_cheap_as_ours_are_not_shielded_against():
     _, _, shielding = fight(Turret("oscillator", power=0.1), rounds=1)
     assert not any(shielding[60:])
+
+
+def test_a_gun_that_strays_by_a_quarter_of_a_pixel_has_most_of_its_bullets_stopped():
+    enemy, met, _ = fight(Turret("oscillator", scatter=0.035), rounds=2)  # at 400 px
+    assert met > 0.9 * enemy.shots > 50
+
+
+def test_our_own_gun_cannot_be_shielded_against():
+    shooter = champion("surf.shield=false", "firepower.kind=fixed", "rack.guns=[head-on]", "policy.gun=head-on")
+    _, met, shielding = fight(shooter, rounds=1)
+    assert met <= 2
+    assert not any(shielding[200:])
