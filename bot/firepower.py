@@ -37,7 +37,7 @@ class FirepowerSettings(Settings):
         description="the power that `fixed` fires. It fires 3 up close, and less when energy is low",
     )
     energy_worth: float = Field(
-        3.0, ge=0, description="in a melee, the points of score that a unit of our energy is worth"
+        4.0, ge=0, description="in a melee, the points of score that a unit of our energy is worth"
     )
     team_energy_worth: float = Field(
         2.0, ge=0, description="in a team, the points of score that a unit of our energy is worth"

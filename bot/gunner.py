@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 from typing import Literal
 
-from ..guns.melee import MeleeGun
+from ..guns.melee.gun import MeleeGun
 from ..guns.policies import Gate
 from ..guns.racks import Racks
 from ..movement.plan import Parry, Plan

@@ -1,15 +1,13 @@
 """Chooses a shot in melee: the power and the angle that are worth most, if any is worth its energy."""
 
-from ..guns.melee import Choice, MeleeGun, MeleeGunSettings
+from ..guns.melee.gun import Choice, MeleeGun, MeleeGunSettings
 from ..royale.rules import MIN_POWER
 from ..world.records import Point
 from ..world.tanks import Enemy
 from ..world.world import World
 from .firepower import Firepower, Option
 
-PRIOR_HITS, FORGETTING = 8.0, 0.998
-FLATTERY = 1.4
-"""At first, the gun's votes are taken to promise this many times the hits that come."""
+PRIOR_HITS, FORGETTING = 20.0, 0.998
 
 
 class MeleeAim:
@@ -18,10 +16,10 @@ class MeleeAim:
         self.target: Enemy | None = None
         """Whom the last choice was chiefly aimed at."""
         self._world, self._firepower = world, firepower
-        self._hits, self._promised = PRIOR_HITS, FLATTERY * PRIOR_HITS
+        self._hits, self._promised = PRIOR_HITS, PRIOR_HITS
 
     def observe(self, fired_chance: float | None) -> None:
-        """`fired_chance` is what the votes said of the bullet that left in this turn, if one of this gun's did."""
+        """`fired_chance` is what the gun said of the bullet that left in this turn, if one of this gun's did."""
         world = self._world
         self.gun.observe()
         if fired_chance is not None:

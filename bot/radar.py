@@ -16,6 +16,8 @@ from ..world.world import World
 LOST_AFTER_TURNS = 3
 LONGEST_NEGLECT_TURNS = 16
 """In melee, an opponent unseen for longer is searched for, even if a shot must wait."""
+NEAR_PIXELS, NEAR_WEIGHT = 300.0, 2.0
+"""A turn without a scan of so near an enemy counts that much more, since its shots leave little time."""
 AIMING_TURNS = 3.5
 """The gun can only aim at a tank that is scanned, and needs a few scans to swing before it is cool."""
 
@@ -76,9 +78,13 @@ class Lock(Radar):
             and me.gun_heat <= (abs(turn) / MAX_RADAR_TURN + AIMING_TURNS) * world.setup.gun_cooling_rate
         ):
             return limit(turn, MAX_RADAR_TURN)
-        return math.copysign(
-            MAX_RADAR_TURN, relative_angle(bearing(*origin, stalest.x, stalest.y) - me.radar_direction)
-        )
+        wanted, most = stalest, 0.0
+        for enemy in world.enemies.values():
+            nearness = min(NEAR_PIXELS / (math.hypot(enemy.x - me.x, enemy.y - me.y) + 1e-9), 1.0)
+            if (need := (world.turn - enemy.turn) * (1 + NEAR_WEIGHT * nearness**3)) > most:
+                wanted, most = enemy, need
+        offset = math.degrees(math.atan2(wanted.y - origin[1], wanted.x - origin[0])) - me.radar_direction
+        return math.copysign(MAX_RADAR_TURN, math.remainder(offset, 360))
 
 
 def _our_share(world: World) -> Enemy | None:

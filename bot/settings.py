@@ -6,7 +6,7 @@ from pydantic import Field, field_validator
 
 from ..config.plugins import is_plugin, load_class
 from ..config.settings import Settings
-from ..guns.melee import MeleeGunSettings
+from ..guns.melee.gun import MeleeGunSettings
 from ..guns.settings import GunnerySettings
 from ..movement.danger.model import Danger
 from ..movement.movement import Movement

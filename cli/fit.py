@@ -16,7 +16,9 @@ class Fitted(StrEnum):
     ACE = "ace"
     DANGER = "danger"
     KNN = "knn"
-    MELEE = "melee"
+    MELEE_DANGER = "melee-danger"
+    MELEE_GUN = "melee-gun"
+    MELEE_KNN = "melee-knn"
 
 
 BotOption = Annotated[
@@ -31,7 +33,8 @@ def fit(
     model: Annotated[Fitted, typer.Argument(help="A gun, or the movement's model of danger.")],
     files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="Observers' recordings, or folders.")],
     out: Annotated[
-        Path | None, typer.Option("--out", metavar="FILE", help="Default: MODEL.npz, or MODEL.toml for knn and melee.")
+        Path | None,
+        typer.Option("--out", metavar="FILE", help="Default: MODEL.npz, or MODEL.toml for knn and melee-knn."),
     ] = None,
     leave_out: Annotated[
         list[str] | None, typer.Option("--leave-out", metavar="NAME", help="A tank that is not to be learned from.")
@@ -39,8 +42,8 @@ def fit(
     bot: BotOption = "champion",
     from_scratch: ScratchOption = False,
 ) -> None:
-    """Fit a model to recordings. ace and danger need the `fit` extra."""
-    suffix = ".toml" if model in (Fitted.KNN, Fitted.MELEE) else ".npz"
+    """Fit a model to recordings. All but knn and melee-knn need the `fit` extra."""
+    suffix = ".toml" if model in (Fitted.KNN, Fitted.MELEE_KNN) else ".npz"
     out = out or Path(f"{model}{suffix}")
     check_output(out, "--out", suffix)
     if suffix == ".toml" and out.exists():

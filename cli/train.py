@@ -9,14 +9,14 @@ import typer
 from ..royale.errors import GunrackError
 from . import running as shared
 from .common import JsonOption, SeedOption, note, print_json, print_table, progress
-from .fit import BotOption, ScratchOption
+from .fit import BotOption, Fitted, ScratchOption
 
 
 def train(
     folder: Annotated[
         Path, typer.Argument(metavar="FOLDER", help="Where the battles and models go. A stopped run resumes.")
     ],
-    models: Annotated[str, typer.Option(metavar="NAME,...", help="The models to fit.")] = "danger,ace,knn,melee",
+    models: Annotated[str, typer.Option(metavar="NAME,...", help="The models to fit.")] = ",".join(Fitted),
     bot: BotOption = "champion",
     from_scratch: ScratchOption = False,
     opponents: Annotated[

@@ -9,6 +9,9 @@ from ..royale.jit import jit, jit_vectorised
 from ..world.records import Row, Singles
 from .lanes import LANES, counting_from, larger, load, store
 
+WIDE_BINS, WIDE_SPAN = 96, 1.2
+"""Bins for a shot that may also go a little beyond the escape angle."""
+
 
 @jit
 def factor_of(wave: Row, offset: float) -> float:

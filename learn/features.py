@@ -1,15 +1,20 @@
 """Features: numbers that tell one situation from another, each under a name. These are the ones that several use."""
 
+import math
 from typing import Any
 
 import numpy as np
 from numba import types
 from numba.extending import intrinsic
 
+from ..royale.geometry import escape_angle, room_ahead
 from ..royale.jit import jit
 from ..royale.rules import MAX_SPEED
 from ..world.records import Row, Rows
 from ..world.scene import past
+
+ESCAPE_LEANS = (-0.8, -0.6, -0.4, -0.2, 0.0, 0.3, 0.6)
+"""Sines of the courses tried for an escape, away from square to the line of sight. Negative is inwards."""
 
 
 def feature_type(*names: str | tuple[str, int]) -> np.dtype:
@@ -69,3 +74,18 @@ def steady_ticks(scene: Row, track: Rows, most: int, tolerance: float) -> int:
     while steady < most and abs(past(scene, track, steady).acceleration) < tolerance:
         steady += 1
     return steady
+
+
+@jit
+def max_escape_factor(scene: Row, bullet_speed: float, way: float) -> float:
+    """The largest guess factor that a straight run can reach inside the walls; `way` 1 is counter-clockwise."""
+    out_x = (scene.target_x - scene.shooter_x) / scene.distance
+    out_y = (scene.target_y - scene.shooter_y) / scene.distance
+    ratio, best = bullet_speed / MAX_SPEED, 0.0
+    for outward in ESCAPE_LEANS:
+        across = math.sqrt(1 - outward * outward)
+        step_x, step_y = outward * out_x - way * across * out_y, outward * out_y + way * across * out_x
+        until_hit = scene.distance * (outward + math.sqrt(outward * outward + ratio * ratio - 1)) / (ratio * ratio - 1)
+        run = min(until_hit, room_ahead(scene.target_x, scene.target_y, step_x, step_y, scene.width, scene.height))
+        best = max(best, run * across / max(scene.distance + run * outward, 1.0))
+    return max(math.degrees(math.atan(best)) / escape_angle(bullet_speed), 0.05)

@@ -4,6 +4,7 @@ from pydantic import Field, field_validator
 
 from ..config.settings import Settings
 from ..world.plugin import built_in_or_plugin
+from .danger.melee import MELEE_DANGER
 from .danger.network import DANGER
 from .surf.paths import LONGEST, SHORTEST
 
@@ -48,6 +49,8 @@ class SurfSettings(Settings):
     priors: bool = Field(True, description="expect the aims that guns in general favour")
     danger: str = Field("blend", description="the danger model: `blend`, or `file.py:Class`")
     model: str = Field("", description="a file from `gunrack fit danger`, in place of the shipped one")
+    melee_network: bool = Field(True, description="in melee, let a fitted network correct the danger on each wave")
+    melee_model: str = Field("", description="a file from `gunrack fit melee-danger`, in place of the shipped one")
 
     _known = field_validator("danger")(built_in_or_plugin("danger model", "blend"))
 
@@ -56,22 +59,27 @@ class SurfSettings(Settings):
     def _loads(cls, model: str) -> str:
         return DANGER.checked(model)
 
+    @field_validator("melee_model")
+    @classmethod
+    def _melee_loads(cls, model: str) -> str:
+        return MELEE_DANGER.checked(model)
+
 
 class MeleeSettings(Settings):
     surf: bool = Field(True, description="surf every enemy's waves; if false, drive to the point of least risk")
-    tries: int = Field(8, ge=1, le=5000, description="variations of the path that are tried in a quiet turn")
+    tries: int = Field(10, ge=1, le=5000, description="variations of the path that are tried in a quiet turn")
     tries_on_news: int = Field(
-        16, ge=1, le=5000, description="variations tried in a turn that brings a new wave or shadow"
+        20, ge=1, le=5000, description="variations tried in a turn that brings a new wave or shadow"
     )
-    horizon: int = Field(44, ge=SHORTEST, le=LONGEST, description="how many turns ahead a path goes")
+    horizon: int = Field(30, ge=SHORTEST, le=LONGEST, description="how many turns ahead a path goes")
     crowd_cost: float = Field(
-        0.1, ge=0, description="the cost, in hits, of standing 400 px from an enemy that would choose us as its target"
+        0.07, ge=0, description="the cost, in hits, of standing 400 px from an enemy that would choose us as its target"
     )
     close_pixels: float = Field(145.0, ge=0, description="the distance within which `crowd_cost` climbs steeply")
     waves: int = Field(14, ge=0, le=24, description="the most waves that a path is driven through")
-    corner_cost: float = Field(1.5, ge=0, description="the share by which the cost rises in a corner")
-    open_cost: float = Field(
-        0.3, ge=0, description="the cost of standing 400 px from any wall, as a share of `crowd_cost`"
+    corner_cost: float = Field(3.0, ge=0, description="the share by which the cost rises in a corner")
+    cramped_cost: float = Field(
+        1.5, ge=0, description="how much an enemy costs more if walls leave no room to dodge it"
     )
     stride: float = Field(170.0, gt=0, description="without `surf`: the furthest that a destination may be, in pixels")
     head_on_cost: float = Field(

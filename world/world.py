@@ -90,6 +90,8 @@ class World:
         """Ours that hit something in this turn."""
         self.next_shot = NextShot()
         self.heard_from_team = False
+        self.crowd_rows: Rows = np.zeros(MAX_TANKS, CROWD)
+        """For a kernel to be bound to. Reading `crowd` fills the first of them."""
         self._crowd: Rows | None = None
         self._powers = powers
         self._next_position = bind(_next_position, self.arena)
@@ -169,7 +171,8 @@ class World:
         if self._crowd is None:
             me, sides = self.me, ((MATE, self.teammates), (ENEMY, self.enemies))
             others = [(t.id, t.x, t.y, t.energy, side) for side, tanks in sides for t in tanks.values()]
-            self._crowd = np.array([(self.my_id, me.x, me.y, me.energy, US), *others], CROWD)
+            self._crowd = self.crowd_rows[: 1 + len(others)]
+            self._crowd[:] = [(self.my_id, me.x, me.y, me.energy, US), *others[: MAX_TANKS - 1]]
         return self._crowd
 
     def _start_round(self) -> None:

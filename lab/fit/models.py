@@ -11,10 +11,13 @@ from typing import Any
 import numpy as np
 
 from ...bot.settings import BotSettings
-from ...guns import knn, melee
+from ...guns import knn
 from ...guns.ace.gun import AceSettings
 from ...guns.ace.model import ACE
+from ...guns.melee import forecast, past
+from ...guns.melee.gun import MELEE_GUN
 from ...learn.models import Model, ModelKind
+from ...movement.danger.melee import MELEE_DANGER
 from ...movement.danger.network import DANGER
 from ...royale.errors import GunrackError
 from ...royale.files import replacing
@@ -24,7 +27,9 @@ from .ace_trace import FEWEST_SHOTS, Trace, read_long_traces
 from .danger import fit_danger, read_shots
 from .fitting import Fitting, Split
 from .knn import Search, fit_weights, read_waves
-from .melee import FEWEST_SITUATIONS, read_moves
+from .melee import fit_melee_danger, fit_melee_gun
+from .melee_examples import read_aims, read_bullets
+from .melee_knn import FEWEST_SITUATIONS, read_moves
 from .sources import distinct_recordings
 
 log = logging.getLogger(__name__)
@@ -122,11 +127,21 @@ KNN_WEIGHTS = Weights(
     knn.FEATURES, knn.NEAREST_DISTANCE, lambda bot: bot.of_gun(knn.Knn),
 )  # fmt: skip
 MELEE_WEIGHTS = Weights(
-    "melee", "melee_gun.weights", read_moves,
+    "melee-knn", "melee_gun.weights", read_moves,
     f"no tank in these recordings was scanned {FEWEST_SITUATIONS} times; record longer melees",
-    melee.FEATURES, melee.NEAREST_DISTANCE, lambda bot: bot.melee_gun,
+    past.FEATURES, forecast.NEAREST_DISTANCE, lambda bot: bot.melee_gun,
 )  # fmt: skip
-MODELS: dict[str, Fittable] = {each.name: each for each in (DANGER_NETWORK, ACE_NETWORKS, KNN_WEIGHTS, MELEE_WEIGHTS)}
+MELEE_GUN_NETWORK = Networks(
+    MELEE_GUN.name, "melee_gun.model", read_aims, "no tank in these recordings aims at another in a melee",
+    MELEE_GUN, lambda bot: bot.melee_gun.model, fit_melee_gun,
+)  # fmt: skip
+MELEE_DANGER_NETWORK = Networks(
+    MELEE_DANGER.name, "surf.melee_model", read_bullets, "no tank in these recordings sees a shot in a melee",
+    MELEE_DANGER, lambda bot: bot.surf.melee_model, fit_melee_danger,
+)  # fmt: skip
+DUEL_MODELS = DANGER_NETWORK, ACE_NETWORKS, KNN_WEIGHTS
+MELEE_MODELS = MELEE_DANGER_NETWORK, MELEE_GUN_NETWORK, MELEE_WEIGHTS
+MODELS: dict[str, Fittable] = {each.name: each for each in (*DUEL_MODELS, *MELEE_MODELS)}
 
 
 def digest(numbers: Numbers) -> str:

@@ -20,7 +20,8 @@ from ...royale.reader import Recording
 from ...world.records import Floats
 from ..fit.ace_trace import Trace
 from ..fit.knn import vote_scores
-from ..fit.models import DANGER_NETWORK, MODELS, Weights, ace_settings
+from ..fit.melee import melee_figures
+from ..fit.models import DANGER_NETWORK, MELEE_DANGER_NETWORK, MELEE_GUN_NETWORK, MODELS, Weights, ace_settings
 from ..pool import Progress, run_all
 from ..range.clusters import mean
 from ..range.dangers import Job, Scores
@@ -70,6 +71,9 @@ def _figures(model: str, bots: Sequence[BotSettings], exam: Exam, progress: Prog
     samples = pickle.loads(exam.samples.read_bytes())[exam.opponent]
     if isinstance(gun := MODELS[model], Weights):
         return {"vote score": np.array([vote_scores(samples, gun.in_use(bot), gun.search(bot)) for bot in bots])}
+    if gun in (MELEE_GUN_NETWORK, MELEE_DANGER_NETWORK):
+        figures = [melee_figures(gun is MELEE_GUN_NETWORK, gun.in_use(bot), samples) for bot in bots]
+        return {measure: np.array([each[measure] for each in figures]) for measure in figures[0]}
     hits, losses = np.stack([shoot(samples, bot) for bot in bots], axis=1)
     return {"hit rate %": 100 * hits, "log loss": losses}
 

@@ -20,7 +20,7 @@ from ...royale.lines import Lines
 from ...royale.observer import TickEventForObserver
 from ...royale.reader import MESSAGE, Recording
 from ...royale.recorder import GZIP_LEVEL
-from ..fit.models import ACE_NETWORKS, DANGER_NETWORK, KNN_WEIGHTS, MELEE_WEIGHTS
+from ..fit.models import ACE_NETWORKS, DANGER_NETWORK, KNN_WEIGHTS, MELEE_MODELS
 from ..roster import OutsideBot
 from ..runner.battle import Played, Task, fight, start_bots
 
@@ -74,7 +74,7 @@ def sample(turns: int, recorded: frozenset[str], task: Task) -> Played:
     targets = {DANGER_NETWORK: [subject], ACE_NETWORKS: opponents, KNN_WEIGHTS: opponents}
     files = {
         model.name: pickle.dumps({label_of[tank]: found for tank, found in model.read(game, tanks).items()})
-        for model, tanks in (targets if len(labels) == 1 else {MELEE_WEIGHTS: opponents}).items()
+        for model, tanks in (targets if len(labels) == 1 else dict.fromkeys(MELEE_MODELS, opponents)).items()
     }
     if len(labels) == 1 and labels[0] in recorded:
         files[RECORDING] = gzip.compress("".join(each.to_json() + "\n" for each in recording).encode(), GZIP_LEVEL)

@@ -21,7 +21,7 @@ from ...config.loader import read_toml, write_preset
 from ...royale.errors import GunrackError
 from ...royale.files import replacing
 from ..fit.fitting import Split
-from ..fit.models import MELEE_WEIGHTS, MODELS, Fittable, Networks, digest
+from ..fit.models import MELEE_MODELS, MODELS, Fittable, Networks, digest
 from ..roster import OurBot, OutsideBot
 from ..runner.battle import Task
 from ..runner.experiment import Battle, Experiment
@@ -79,7 +79,7 @@ class Training:
         return functools.partial(sample, self._turns, reported)
 
     def planned(self, models: Sequence[Fittable]) -> list[Task]:
-        runners = dict.fromkeys(self._melees if model is MELEE_WEIGHTS else self._duels for model in models)
+        runners = dict.fromkeys(self._melees if model in MELEE_MODELS else self._duels for model in models)
         return [
             runner.task(runner.experiment.battle((SUBJECT, *lineup), number, " and ".join(lineup)))
             for number in range(self._battles)

@@ -17,6 +17,7 @@ from ...world.world import World
 from ..settings import SurfSettings
 from .attention import mix_melee
 from .blend import Blend
+from .melee import MeleeDanger
 from .model import BINS, FACTORS, Danger, bin_of
 from .slices import SLICES, danger_between, slices_a_degree, sum_danger, tested_bins
 
@@ -30,8 +31,8 @@ NewModel = Callable[[Enemy], Danger]
 class EnemyDanger:
     """Tells one enemy's model what happens, and keeps what it says of each wave."""
 
-    def __init__(self, world: World, enemy: Enemy, model: Danger, shadows: bool = True) -> None:
-        self.enemy, self.model = enemy, model
+    def __init__(self, world: World, enemy: Enemy, model: Danger, shadows: bool, melee: MeleeDanger | None) -> None:
+        self.enemy, self.model, self._melee = enemy, model, melee
         self.chances = np.full((enemy.incoming.slots, BINS), 1 / BINS, np.float32)
         """By slot."""
         self.sums = reserve((enemy.incoming.slots, SLICES + 1), float)
@@ -62,9 +63,9 @@ class EnemyDanger:
             if wave["turn"] >= self._since:
                 self._learn_bullet(wave, factor_of(wave, relative_angle(direction - wave["bearing"])))
                 for other in others:
-                    self._judge(other)
+                    self.judge(other)
         if waves.new_shot >= 0:
-            self._judge(waves.shots[waves.new_shot])
+            self.judge(waves.shots[waves.new_shot])
         if len(waves.passed):
             model.learn(waves.passed)
         if len(waves.passed_shots):
@@ -74,7 +75,7 @@ class EnemyDanger:
         if waves.launched >= 0:
             model.observe(waves.scene)
             if waves.launched == waves.expected:
-                self._judge(waves.shots[waves.expected])
+                self.judge(waves.shots[waves.expected])
         if self.changed:
             for slot in waves.in_flight:
                 self._sum_danger(slot)
@@ -99,7 +100,7 @@ class EnemyDanger:
             tested *= self._attention[slot] * wave["certainty"]
         self.model.learn_shot(wave, tested, slot in self.enemy.incoming.missed)
 
-    def _judge(self, wave: Row) -> None:
+    def judge(self, wave: Row) -> None:
         if wave["turn"] < self._since:
             return
         chances = self.model.chances(wave)
@@ -115,6 +116,11 @@ class EnemyDanger:
         else:
             outputs = self.chances[slot], self._at_us[slot]
             self._attention[slot] = mix_melee(wave, world.crowd, world.two_sides, self.interest, *outputs)
+            if (melee := self._melee) and not world.two_sides:
+                plain_gun = 0.0 if self.model.belief is None else 1 - self.model.belief[-1]
+                melee.aimed[:], melee.chances[:] = chances, self.chances[slot]
+                melee.judge(wave, (self.interest, self._attention[slot], self.model.skill, plain_gun))
+                self.chances[slot] = melee.chances
             self.threat[slot] = (
                 float(self.chances[slot].sum()) * BLIND_HIT_PIXELS / max(wave["distance"], BLIND_HIT_PIXELS)
             )
@@ -126,13 +132,18 @@ class Dangers(dict[int, EnemyDanger]):
     def __init__(self, settings: SurfSettings, world: World, bench: Bench, users: NewModel | None = None) -> None:
         self._settings, self._world, self._bench, self._users = settings, world, bench, users
         self.in_melee = True
+        self.melee: MeleeDanger | None = None
+        if settings.melee_network and world.setup.max_number_of_participants != 2:
+            self.melee = MeleeDanger(world, settings.melee_model)
 
     def observe(self, learning: bool) -> None:
+        if self.melee and self.in_melee and not self._world.duel:
+            self.melee.observe()
         for enemy in self._world.enemies.values() if self.in_melee or self._world.duel else ():
             try:
                 if enemy.id not in self:
                     model = self._users(enemy) if self._users else Blend(self._settings, self._world, enemy)
-                    self[enemy.id] = EnemyDanger(self._world, enemy, model, self._settings.shadows)
+                    self[enemy.id] = EnemyDanger(self._world, enemy, model, self._settings.shadows, self.melee)
                 self[enemy.id].observe(learning)
             except Exception as error:
                 if not self._users:

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from ...learn.factors import add_bump, bin_place
+from ...learn.factors import WIDE_BINS, WIDE_SPAN, add_bump, bin_place
 from ...royale.jit import jit
 from ...world.plugin import Plugin
 from ...world.records import Floats, Row, Rows, Singles
@@ -12,8 +12,7 @@ from ...world.scene import Scene
 from ...world.tanks import Enemy
 from ...world.world import World
 
-BINS = 96
-SPAN = 1.2
+BINS, SPAN = WIDE_BINS, WIDE_SPAN
 """The bins cover guess factors from -SPAN to SPAN."""
 BIN_WIDTH = 2 * SPAN / BINS
 FACTORS = (np.arange(BINS) + 0.5) * BIN_WIDTH - SPAN

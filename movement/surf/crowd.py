@@ -15,13 +15,15 @@ CHECK_TURNS = 6
 USUAL_DISTANCE = 400.0
 KEEP_PIVOT_DISCOUNT = 0.7
 HEALTHY_ENERGY = 25.0
+DODGE_SHARE = 0.42
+"""Of its distance, a tank can drive about so far while a bullet flies."""
 MATE_GAP_PIXELS, LINE_OF_FIRE_PIXELS = 70.0, 60.0
 
 CROWD_FIELDS = [
     ("tanks", "i8"),  # 0 in a duel
     ("mates", "i8"),  # the first so many of them
     *[(f"tank_{name}", "f8", (MOST_TANKS,)) for name in ("x", "y", "menace", "rivals", "interest")],
-    *[(name, "f8") for name in ("crowd_cost", "close_pixels", "open_cost", "crowd_corner_cost")],
+    *[(name, "f8") for name in ("crowd_cost", "close_pixels", "crowd_corner_cost", "cramped_cost")],
     ("pivot", "i8"),  # the id of the enemy that paths circle
     ("pivot_x", "f8"),
     ("pivot_y", "f8"),
@@ -71,16 +73,27 @@ def crowd_cost(field: Row, path: Rows) -> float:
         for tank in range(field.mates, field.tanks):
             distance = max(length(x - field.tank_x[tank], y - field.tank_y[tank]), TANK_RADIUS)
             chosen = attention(pull(distance), field.tank_rivals[tank], field.tank_interest[tank])
-            risk += (
-                field.tank_menace[tank] * chosen * (USUAL_DISTANCE / distance + (field.close_pixels / distance) ** 3)
-            )
+            ease = USUAL_DISTANCE / distance + (field.close_pixels / distance) ** 3
+            ease *= 1 + field.cramped_cost * _cramp(field, x, y, tank, distance)
+            risk += field.tank_menace[tank] * chosen * ease
         for mate in range(field.mates):
             risk += _mate_risk(field, mate, x, y)
         by_side, by_end = min(x, field.width - x), min(y, field.height - y)
         risk *= 1 + field.crowd_corner_cost / ((1 + (by_side / 70) ** 2) * (1 + (by_end / 70) ** 2))
-        risk += field.open_cost * min(by_side, by_end) / USUAL_DISTANCE  # where the next enemy can come from any side
         total, weights = total + (index + CHECK_TURNS) * risk, weights + index + CHECK_TURNS
     return total / weights * field.crowd_cost
+
+
+@jit
+def _cramp(field: Row, x: float, y: float, tank: int, distance: float) -> float:
+    """A dodge is across the line of fire. This is 0 if the walls leave all the room for it, and 5 if none."""
+    across_x, across_y = (field.tank_y[tank] - y) / distance, (x - field.tank_x[tank]) / distance
+    run, room = DODGE_SHARE * distance, 0.0
+    for way in (-run, run):
+        to_x = max(TANK_RADIUS, min(field.width - TANK_RADIUS, x + way * across_x))
+        to_y = max(TANK_RADIUS, min(field.height - TANK_RADIUS, y + way * across_y))
+        room += abs((to_x - x) * across_x + (to_y - y) * across_y)
+    return 2.4 * run / (room + 0.4 * run) - 1
 
 
 @jit

@@ -29,8 +29,8 @@ class Surfer:
         for name in set(FIELD.names or ()) & SurfSettings.model_fields.keys() - {"foresight"}:
             fields[name] = getattr(settings, name)
         fields["width"], fields["height"] = world.arena
-        fields[["crowd_cost", "close_pixels", "open_cost"]] = melee.crowd_cost, melee.close_pixels, melee.open_cost
-        fields["crowd_corner_cost"] = melee.corner_cost
+        fields[["crowd_cost", "close_pixels"]] = melee.crowd_cost, melee.close_pixels
+        fields[["crowd_corner_cost", "cramped_cost"]] = melee.corner_cost, melee.cramped_cost
         self.threats, paths = np.zeros(MOST_THREATS, THREAT), np.zeros((2, LONGEST + 1), WAYPOINT)
         paths["spin"], paths["pace"], paths["stick"] = 1, MAX_SPEED, LONG_STICK
         self.paths = [paths[0, : horizon + 1] for horizon in range(LONGEST + 1)]

@@ -39,7 +39,7 @@ def played(monkeypatch):
     monkeypatch.setattr(population, "built_in", lambda _: few)
     monkeypatch.setattr(workers, "LocalWorkers", Inline)
     monkeypatch.setattr("gunrack.lab.fit.knn.QUERIES_A_STEP", 200)
-    monkeypatch.setattr("gunrack.lab.fit.melee.FEWEST_SITUATIONS", 20)
+    monkeypatch.setattr("gunrack.lab.fit.melee_knn.FEWEST_SITUATIONS", 20)
     return played
 
 
@@ -60,7 +60,7 @@ def quick_jax():
 
 
 def test_the_preset_plays_the_new_models_and_the_recipe_says_how_they_were_made(played, quick_jax, tmp_path):
-    recipe = train(tmp_path, "--turns=1500", models="danger,ace,knn,melee")
+    recipe = train(tmp_path, "--turns=1500", models=",".join(MODELS))
     assert recipe == tomllib.loads((tmp_path / "recipe.toml").read_text())
     assert recipe["turns_played"] == 4 * 1500 + 450
     trained, champion = load_settings(str(tmp_path / "trained.toml")), load_settings("champion")

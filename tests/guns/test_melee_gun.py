@@ -2,7 +2,7 @@ import pytest
 from duels import champion
 
 from gunrack.arena.match import play_match
-from gunrack.guns.melee import MeleeGun, MeleeGunSettings
+from gunrack.guns.melee.gun import MeleeGun, MeleeGunSettings
 from gunrack.royale.events import ScannedBotEvent
 from gunrack.royale.messages import BotState, GameSetup, GameStartedEventForBot, TickEventForBot
 from gunrack.sparring.catalog import SPARRING

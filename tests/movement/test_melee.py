@@ -5,7 +5,10 @@ from duels import Turret, champion, turns_of
 from gunrack.arena.match import play_match
 from gunrack.movement.danger.attention import mix_melee
 from gunrack.movement.danger.model import BINS, FACTORS
-from gunrack.royale.events import BulletFiredEvent
+from gunrack.movement.surf.crowd import crowd_cost
+from gunrack.movement.surf.paths import FIELD as SURFER_FIELD
+from gunrack.movement.surf.paths import WAYPOINT
+from gunrack.royale.events import BulletFiredEvent, ScannedBotEvent
 from gunrack.royale.messages import GameSetup
 from gunrack.sparring.catalog import SPARRING
 from gunrack.world.tanks import CROWD, ENEMY, US
@@ -80,3 +83,39 @@ def test_a_tank_beyond_the_radar_is_found_before_inactivity_ends_the_round():
     ours, duck = play_match([champion(), SPARRING["sitting-duck"](0)], setup, 0).players
     assert ours.rounds_last_standing >= 19  # no route shows all of so large an arena in time
     assert duck.rounds_last_standing == 0
+
+
+def cost_of_standing(here, enemy):
+    fields, path = np.zeros(1, SURFER_FIELD), np.zeros(7, WAYPOINT)
+    fields[["width", "height", "horizon", "tanks", "crowd_cost", "cramped_cost"]] = 1000, 1000, 6, 1, 1, 1
+    fields["tank_x"], fields["tank_y"], fields["tank_menace"] = *enemy, 1
+    path["x"], path["y"] = here
+    return crowd_cost(fields[0], path)
+
+
+def test_a_wall_costs_more_when_it_stands_in_the_way_of_a_dodge():
+    assert cost_of_standing((500, 500), (900, 500)) == pytest.approx(1)
+    assert cost_of_standing((18, 500), (418, 500)) == pytest.approx(1)  # the wall is behind us
+    assert cost_of_standing((18, 500), (18, 900)) == pytest.approx(2.4 / 1.4)  # it takes half of the room
+
+
+def test_the_tick_in_which_we_die_of_two_heavy_hits_raises_nothing():
+    brain = champion()
+    turns = turns_of([brain, *simple_bots()], **FIELD)
+    tick = next(tick for _, tick in turns if tick.turn_number > 30 and tick.bot_state.gun_heat == 0)
+    for turn in range(1, 4):
+        state = tick.bot_state.model_copy(update={"energy": -30.0, "gun_heat": 0.0})
+        last = tick.model_copy(update={"bot_state": state, "turn_number": tick.turn_number + turn, "events": []})
+        assert brain.answer(last).firepower == 0 or turn == 1
+
+
+def test_a_drop_in_energy_in_a_tick_that_comes_twice_gives_no_wave_from_nowhere():
+    brain = champion()
+    turns = turns_of([brain, *(SPARRING["sitting-duck"](0) for _ in range(3))], **FIELD)
+    tick = next(tick for _, tick in turns if tick.turn_number > 50 and brain.world.scanned)
+    scans = [
+        event.model_copy(update={"energy": event.energy - 2}) for event in tick.events if type(event) is ScannedBotEvent
+    ]
+    brain.answer(tick.model_copy(update={"events": scans}))
+    assert any(enemy.incoming.shot_power for enemy in brain.world.scanned)
+    assert all(np.isfinite(enemy.incoming.shots["x"]).all() for enemy in brain.world.scanned)
