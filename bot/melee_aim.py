@@ -8,6 +8,8 @@ from ..world.world import World
 from .firepower import Firepower, Option
 
 PRIOR_HITS, FORGETTING = 20.0, 0.998
+FULL_AIM_TURNS = 2
+"""An earlier aim only picks whom the gun swings to, and one power will do for that."""
 
 
 class MeleeAim:
@@ -34,6 +36,8 @@ class MeleeAim:
         if (target := self.target or world.target) is None:
             return None
         options = self._firepower.melee_options(world, target) or [Option(MIN_POWER, 0.0, 1.0)]
+        if wait > FULL_AIM_TURNS:
+            options = options[-1:]
         if not (choices := self.gun.aim(origin, wait, [option.power for option in options])):
             return None
         honesty = self._hits / self._promised

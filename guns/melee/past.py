@@ -36,9 +36,9 @@ HABIT_SCANS = 600
 DESCRIBED, RIPENED, STORED, LAST_STEP, LAST_STORED_STEP = range(5)
 """The counts of a `Memory`: scans, scans old enough to store, situations stored, and two steps of its trail."""
 FITTED = {
-    "speed": 2.24, "acceleration": 1.04, "turn_rate": 0.35, "since_braking": 0.0, "steadiness": 1.36, "ahead_8": 0.42,
-    "ahead_20": 0.44, "left_20": 0.0, "ahead_45": 0.0, "room_ahead": 14.81, "room_behind": 1.68, "room_left": 3.67,
-    "room_right": 5.27, "nearest": 0.0, "nearest_ahead": 2.54, "nearest_left": 0.17, "tanks": 0.0,
+    "speed": 2.76, "acceleration": 1.31, "turn_rate": 2.02, "since_braking": 0.01, "steadiness": 0.28, "ahead_8": 0.37,
+    "ahead_20": 0.59, "left_20": 0.1, "ahead_45": 0.01, "room_ahead": 13.17, "room_behind": 2.59, "room_left": 3.96,
+    "room_right": 4.36, "nearest": 0.46, "nearest_ahead": 1.1, "nearest_left": 0.51, "tanks": 0.39,
 }  # fmt: skip
 
 _FIELDS: dict[str, Any] = {name: (NonNegativeFloat, weight) for name, weight in FITTED.items()}

@@ -13,7 +13,7 @@ from .fitting import Fitting, Part, Split
 from .melee_examples import Examples
 
 BATCH = 256
-GUN, DANGER = Part("melee-gun", 0.03, 4e-3, 0.15), Part("melee-danger", 0.03, 4e-3, 0.15)
+GUN, DANGER = Part("melee-gun", 0.05, 4e-3, 0.15), Part("melee-danger", 0.04, 4e-3, 0.15)
 _PLACES = (np.arange(WIDE_BINS) + 0.5) * (KNOTS - 1) / WIDE_BINS
 BETWEEN_KNOTS = np.maximum(1 - abs(_PLACES - np.arange(KNOTS)[:, None]), 0).astype(np.float32)
 
