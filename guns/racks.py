@@ -19,9 +19,7 @@ class Racks(dict[int, Rack]):
         self._world = world
         self._new_rack = lambda: Rack(settings, world.setup, seed, distributions, spare=True)
         most_enemies = (world.setup.max_number_of_participants or math.inf) - 1
-        self._spares = [
-            self._new_rack() for _ in range(int(min(most_enemies, READY_RACKS if settings.rack.virtual else 1)))
-        ]
+        self._spares = [self._new_rack() for _ in range(int(min(most_enemies, READY_RACKS)))]
 
     def learn(self) -> None:
         world = self._world

@@ -68,11 +68,13 @@ class MeleeGun:
         self._votes = reserve((MAX_TANKS, MOST_POWERS, SLICES), np.float32)
 
     def observe(self) -> None:
-        crowd = self._world.crowd
+        count, met = len(self._world.crowd), False
         for enemy in self._world.scanned:
-            if enemy.id not in self.memories:
+            if enemy.id not in self.memories and not met:  # one a turn, since a game's first turns are its slowest
                 self._meet(enemy)
-            self._remember[enemy.id](len(crowd), enemy.id)
+                met = True
+            if enemy.id in self.memories:
+                self._remember[enemy.id](count, enemy.id)
 
     def _meet(self, enemy: Enemy) -> None:
         scene, tanks = enemy.outgoing.scene, self._world.crowd_rows
