@@ -84,20 +84,20 @@ class Viewing:
         recorded = layers["recorded"].summary
         if not (rounds := recorded["rounds"]):
             raise GunrackError(f"{recording.path}: there is no tick in it to play")
-        names = self._names(recorded["tanks"])
+        names, team_names = self._names(recorded["tanks"]), (self._observer or recording).team_names
         recording.notes += [note for layer in layers.values() for note in layer.notes if note not in recording.notes]
         self.benched = joined(layer.benched for layer in layers.values())
         self.warnings = self._doubts(layers["movement"].summary) if "movement" in layers else []
 
-        page = Page(self._title(names), self._sources())
+        page = Page(self._title(names, team_names), self._sources())
         for warning in (*self.warnings, *(f"{name} was benched: {cause}" for name, cause in self.benched.items())):
             page.warning(warning)
-        page.include("view/player.html", game=self._game(layers, names), winners=winners(rounds, names))
+        page.include("view/player.html", game=self._game(layers, names), winners=winners(rounds, names, team_names))
         if ended := [each for each in rounds if each["results"]]:
             whole = ended[-1]["number"] >= recording.setup.number_of_rounds
             page.heading("Final score" if whole else f"Score after round {ended[-1]['number']}")
             page.text("Points, with their bonuses. A share is of all the points scored. Higher is better.")
-            page.table(*score_table(ended[-1]["results"], names))
+            page.table(*score_table(ended[-1]["results"], names, team_names))
         if decisions := recorded["decisions"].most_common():
             page.heading("What the gun did in each turn")
             page.table(("decision", "turns"), [(DECISIONS.get(name, name), f"{turns:,}") for name, turns in decisions])
@@ -139,8 +139,8 @@ class Viewing:
             return dict.fromkeys([header.start.my_id, *mates], 0) if mates else {}
         return (self._observer or self._recording).teams
 
-    def _title(self, names: dict[int, str]) -> str:
-        teams, team_names = self._teams(), (self._observer or self._recording).team_names
+    def _title(self, names: dict[int, str], team_names: dict[int, str]) -> str:
+        teams = self._teams()
         sides = [
             team_names.get(teams[id_]) or " and ".join(names[mate] for mate in names if teams.get(mate) == teams[id_])
             if id_ in teams

@@ -8,12 +8,12 @@ from ...royale.observer import ResultsForObserver
 from ..range.tables import Table
 
 
-def winners(rounds: Sequence[dict[str, Any]], names: dict[int, str]) -> list[str]:
+def winners(rounds: Sequence[dict[str, Any]], names: dict[int, str], team_names: dict[int, str]) -> list[str]:
     """For each round. The server gives it to the highest score of the round, which is not always the survivor's."""
     before: dict[str, Results] = {}
     found, last_number = [], 0
     for round_ in rounds:
-        now = {_name(each, names): each for each in round_["results"]}
+        now = {_name(each, names, team_names): each for each in round_["results"]}
         won = [
             name
             for name, each in now.items()
@@ -29,12 +29,12 @@ def winners(rounds: Sequence[dict[str, Any]], names: dict[int, str]) -> list[str
     return found
 
 
-def score_table(results: Sequence[Results], names: dict[int, str]) -> Table:
+def score_table(results: Sequence[Results], names: dict[int, str], team_names: dict[int, str]) -> Table:
     """A bot's own recording has its own score alone, so no share."""
     total = sum(each.total_score for each in results) if len(results) > 1 else 0
     rows = [
         [
-            _name(each, names),
+            _name(each, names, team_names),
             f"{each.total_score:,}",
             f"{100 * each.total_score / total:.1f}" if total else "-",
             str(each.first_places),
@@ -47,8 +47,8 @@ def score_table(results: Sequence[Results], names: dict[int, str]) -> Table:
     return Table(["bot", "score", "share %", "rounds won", "for surviving", "for bullets", "for ramming"], rows)
 
 
-def _name(results: Results, names: dict[int, str]) -> str:
+def _name(results: Results, names: dict[int, str], team_names: dict[int, str]) -> str:
     """The first of `names` is that of the bot whose recording it is."""
     if not isinstance(results, ResultsForObserver):
         return next(iter(names.values()))
-    return results.name if results.is_team else names.get(results.id, results.name)
+    return (team_names if results.is_team else names).get(results.id, results.name)

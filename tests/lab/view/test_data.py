@@ -1,5 +1,6 @@
 import json
 import math
+import re
 import shutil
 import webbrowser
 from pathlib import Path
@@ -8,11 +9,13 @@ import pytest
 from recorded import QUITTER, RAMFIRE, example_rounds, play_recorded, save
 from viewed import events_in, game_in, layers
 
+from gunrack.arena.match import Team, play_match
 from gunrack.bot.brain import Brain
 from gunrack.bot.presets import load_settings
 from gunrack.cli.view import view
 from gunrack.royale.errors import GunrackError
 from gunrack.royale.geometry import relative_angle
+from gunrack.royale.messages import GameSetup
 from gunrack.royale.reader import Recording
 from gunrack.sparring.catalog import SPARRING
 
@@ -135,3 +138,12 @@ def test_a_gun_that_fails_is_named_on_the_page_and_fails_the_command(tmp_path):
     with pytest.raises(GunrackError, match='"Quitter" failed: AssertionError: tired'):
         viewed(save(tmp_path / "a", example_rounds(1, 1)), guns=[f"{tmp_path / 'gun.py'}:Quitter"])
     assert "Quitter was benched" in (tmp_path / "a.html").read_text(encoding="utf-8")
+
+
+def test_two_teams_of_one_name_are_told_apart_as_winners_and_in_the_score(tmp_path):
+    teams = [Team("Twins", (SPARRING[bot](1), SPARRING[bot](2))) for bot in ("sitting-duck", "linear")]
+    lines = []
+    play_match(teams, GameSetup(number_of_rounds=2), 1, lambda message: lines.append(message.to_json()))
+    page = viewed(save(tmp_path / "a.battle", lines)).read_text(encoding="utf-8")
+    assert re.findall(r"Round \d</a></td><td>(.*?)</td>", page) == ["Twins (2)"] * 2
+    assert re.findall(r">(Twins[^<]*)</t[dh]>", page.partition("Final score")[2]) == ["Twins (2)", "Twins"]
