@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from ...config.names import unknown_name
+from ...config.plugins import is_plugin
 from ...guns.catalog import BUILT_IN, gun_class
 from ...royale.errors import GunrackError
 from ...world.records import Floats
@@ -41,11 +42,13 @@ def score(
 
 
 def find_baseline(jobs: Sequence[Job], asked: str) -> str:
-    """The name of the gun that `asked` means, by its name or as --guns gives it."""
+    """The name of the gun that `asked` means: by its name, as --guns gives it, or by its class."""
     names = {spec: gun_class(spec).name for job in jobs for spec in job.settings.rack.guns}
-    for spec, name in names.items():
-        if asked.casefold() == name.casefold() or asked.rpartition(":")[2] == spec.rpartition(":")[2]:
-            return name
+    wanted = gun_class(asked).name if is_plugin(asked) else asked
+    by_name = [name for name in names.values() if name.casefold() == wanted.casefold()]
+    by_class = [name for spec, name in names.items() if spec.endswith(f":{asked}")]
+    if found := by_name or by_class:
+        return found[0]
     raise GunrackError("--baseline: " + unknown_name("gun", asked, list(names.values())))
 
 

@@ -95,3 +95,12 @@ def test_a_gun_that_raises_can_show_its_whole_traceback(tmp_path, command, sourc
     assert "tired" in str(plain.exception)
     assert "Traceback" not in plain.stderr
     assert re.search(r'Traceback.*gun.py", line \d+, in .*AssertionError: tired', whole.stderr, re.DOTALL)
+
+
+@pytest.mark.parametrize("baseline", ["./new.py:Mine", "NEW"])
+def test_the_baseline_is_found_by_its_file_among_guns_of_one_class_name(tmp_path, baseline):
+    for name in ("old", "new"):
+        members = f"    name = '{name}'\n    def aim(self, scene, aims): aims.angle = 0"
+        (tmp_path / f"{name}.py").write_text(f"from gunrack.guns import Gun\nclass Mine(Gun):\n{members}")
+    result = gunrack(f"range a.battle --guns old.py:Mine,new.py:Mine --baseline {baseline} --json")
+    assert json.loads(result.stdout)["baseline"] == "new"
