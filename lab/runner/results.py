@@ -13,7 +13,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
 from ...royale.errors import GunrackError
-from ...royale.lines import Lines
+from ...royale.lines import GZIP_MAGIC, Lines
 from . import format_1
 from .experiment import FORMAT_VERSION, Battle, Experiment, Header
 
@@ -66,6 +66,8 @@ def append(path: Path, line: Header | Battle | End) -> None:
 def reopen(results: Results) -> None:
     """Make the file ready for more lines."""
     text = results.path.read_bytes()
+    if text.startswith(GZIP_MAGIC):
+        raise GunrackError(f"{results.path}: is gzipped; unpack it to resume")
     if results.cut_short:
         _write(results.path, b"\n", keep_bytes=text.rstrip().rfind(b"\n"))
     elif not text.endswith(b"\n"):

@@ -1,3 +1,4 @@
+import gzip
 import json
 import sys
 
@@ -42,6 +43,13 @@ def test_results_are_added_to_and_a_void_battle_that_is_played_again_counts_once
     reopen(read_results(path))
     append(path, battle("A", 1, 5))
     assert shares(path) == [40, 60, 5]
+
+
+def test_gzipped_results_are_read_but_not_added_to(path):
+    path.write_bytes(gzip.compress(path.read_bytes()))
+    with pytest.raises(GunrackError, match="is gzipped"):
+        reopen(read_results(path))
+    assert shares(path) == [40, 60, None]
 
 
 def test_a_run_that_was_killed_reads_as_interrupted(path):
