@@ -18,6 +18,8 @@ from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any, TypeVar
 
+from pydantic import BaseModel
+
 from ..royale.errors import GunrackError, show_traceback
 from ..royale.kernel_cache import CACHE_ROOT, PACKAGE_ROOT, take_over_cache
 from .names import unknown_name
@@ -55,6 +57,10 @@ def load_class(spec: str, base: type[Base]) -> type[Base]:
     found: Any = classes[class_name]
     if "name" not in vars(found):
         found.name = class_name
+    if not isinstance(found.name, str):
+        raise GunrackError(f"{file}: {class_name}.name must be a string, not {found.name!r:.60}")
+    if not (isinstance(own := getattr(found, "Settings", BaseModel), type) and issubclass(own, BaseModel)):
+        raise GunrackError(f"{file}: {class_name}.Settings must be a subclass of Settings, which gunrack exports")
     return found
 
 

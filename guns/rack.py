@@ -129,6 +129,8 @@ class Rack:
         """`Gun.shot_chances`, for the gun that has just aimed a real shot."""
         try:
             chances = self.guns[gun].shot_chances(offsets)
+            if chances is not None and gun in self._users and not np.isfinite(chances).all():
+                raise ValueError("shot_chances gave a chance that is not a finite number")
             return None if chances is None else np.reshape(chances, offsets.shape)
         except Exception as error:
             self._bench(gun, error)

@@ -1,6 +1,7 @@
 import textwrap
 from pathlib import Path
 
+import numpy as np
 import pytest
 from pydantic import ValidationError
 from scripted import Tank, drive, new_rack, play_round
@@ -80,6 +81,12 @@ def test_a_faulty_gun_is_benched_with_its_cause_and_the_others_go_on(user_gun, c
     assert (rack.tally[[0, 2]] == alone.tally).all()
 
 
+def test_a_gun_whose_chances_are_not_finite_is_benched(user_gun):
+    rack = new_rack(user_gun("def shot_chances(self, offsets): return offsets * float('nan')"))
+    assert rack.shot_chances(0, np.zeros(3)) is None
+    assert "not a finite number" in rack.benched["Mine"]
+
+
 def test_a_guns_generator_does_not_depend_on_its_neighbours(user_gun):
     gun = user_gun("def aim(self, scene, aims): aims.angle[:] = self.game.rng.random()")
     other = user_gun("name = 'other'\ndef aim(self, scene, aims): aims.angle[:] = self.game.rng.random()", "other.py")
@@ -102,6 +109,9 @@ def test_a_gun_that_cannot_be_found_or_loaded_is_an_error_that_says_why(user_gun
         f"{tmp_path / 'absent.py'}:Mine": "no such file",
         user_gun("pass").replace(":Mine", ":Mien"): 'did you mean "Mine"',
         user_gun("def aim(:", "broken.py"): "SyntaxError",
+        user_gun("class Settings: lead = 1.0", "plain.py"): "Mine.Settings must be a subclass of Settings",
+        user_gun("Settings = Settings()", "made.py"): "Mine.Settings must be a subclass of Settings",
+        user_gun("name = 'mine',", "comma.py"): r"Mine.name must be a string, not \('mine',\)",
         str(tmp_path / "my gun.py"): "file.py:Class",
     }.items():
         with pytest.raises((GunrackError, ValidationError), match=message):
