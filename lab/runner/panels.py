@@ -71,9 +71,7 @@ class _Finder:
     overrides: Sequence[str] = ()
 
     def expand(self, word: str) -> Iterator[tuple[str, Bot]]:
-        if word.lower() in PANELS:
-            yield from ((name, find_bot(name)) for name in PANELS[word.lower()])
-        elif is_toml_file(word) and not _has_prefix(word) and _is_panel(table := read_toml(Path(word)), word):
+        if is_toml_file(word) and not _has_prefix(word) and _is_panel(table := read_toml(Path(word)), word):
             bots = validate(PanelFile, [Layer(word, Path(), table)]).bots
             try:
                 for label, text in bots.items() if isinstance(bots, dict) else ((None, text) for text in bots):
@@ -90,6 +88,9 @@ class _Finder:
             return replace(tank, folder=tank.folder or panel) if isinstance(tank, OutsideBot) else tank
 
         whole = _beside(text, panel) if panel else text
+        if whole.lower() in PANELS:
+            yield from ((name, find_bot(name)) for name in PANELS[whole.lower()])
+            return
         for each in bots_in(whole):
             bot = each_member(find_bot(each, self.overrides, PANELS), placed)
             if each == whole:

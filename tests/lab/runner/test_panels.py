@@ -76,3 +76,8 @@ def test_a_panels_teams_and_guns_are_beside_it(tmp_path):
     (panel := tmp_path / "panel.toml").write_text('bots = ["team:mine.toml+only:gun.py:Askew"]')
     [team] = find_opponents([str(panel)]).values()
     assert [member.name for member in team.members] == ["gunrack mine", "gunrack only:askew"]
+
+
+def test_a_panel_file_may_hold_a_named_panel(tmp_path):
+    (panel := tmp_path / "panel.toml").write_text('bots = ["Learners", "rammer"]')
+    assert list(find_opponents([str(panel)])) == ["orbiter", "surfer", "mirror", "rammer"]
