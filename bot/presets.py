@@ -81,7 +81,9 @@ def _faithful_guns(study: Path) -> object:
         return json.loads(study.read_bytes())["faithful"]
     except OSError as error:
         raise GunrackError(f"{study}: cannot be read: {error.strerror}") from None
-    except (ValueError, KeyError, TypeError, RecursionError):
+    except (ValueError, RecursionError) as error:
+        raise GunrackError(f"{study}: is not JSON: {error}") from None
+    except (KeyError, TypeError):
         raise GunrackError(
             f'{study}: has no "faithful" list; gate.faithful takes what `gunrack study --json` prints'
         ) from None

@@ -54,7 +54,10 @@ def team_members(path: Path) -> list[str]:
     teams = _properties(path, ".team", "team.members")
     if path.suffix.lower() == ".jar" and path.stem.partition("_")[0] in _robots(path):
         return []
-    return [member.split()[0] for member in teams[0].split(",") if member.strip()] if teams else []
+    members = [member.split()[0] for member in teams[0].split(",") if member.strip()] if teams else []
+    if not members and path.suffix.lower() == ".team":
+        raise GunrackError(f"{path}: names no robots; a team's file says team.members=a.One,a.Two")
+    return members
 
 
 def _robots(path: Path) -> list[str]:
@@ -70,11 +73,11 @@ def _properties(path: Path, suffix: str, key: str) -> list[str]:
             with zipfile.ZipFile(path) as jar:
                 texts = [jar.read(name) for name in jar.namelist() if name.endswith(suffix)]
         else:
-            texts = [path.with_suffix(suffix).read_bytes()]
+            texts = [(path if path.suffix.lower() == suffix else path.with_suffix(suffix)).read_bytes()]
     except (OSError, zipfile.BadZipFile) as error:
         raise GunrackError(f"{path}: is not a classic Robocode robot ({error})") from None
     lines = b"\n".join(texts).replace(b"\r", b"\n").decode("latin-1")
-    return re.findall(rf"^\s*{re.escape(key)}\s*[=:]\s*(.*\S)", lines, re.MULTILINE)
+    return re.findall(rf"^\s*{re.escape(key)}[ \t]*[=:][ \t]*(.*\S)", lines, re.MULTILINE)
 
 
 def _library() -> str:

@@ -68,6 +68,18 @@ def test_a_team_file_may_have_any_line_ends(tmp_path, end):
     assert classic.team_members(file) == ["a.One", "a.Two"]
 
 
+def test_a_team_files_ending_may_be_in_capitals(tmp_path):
+    (file := tmp_path / "DUO.TEAM").write_text("team.members=a.One,a.Two")
+    assert classic.team_members(file) == ["a.One", "a.Two"]
+
+
+@pytest.mark.parametrize("text", ["", "team.members= ,", "team.members=\nteam.version=1"])
+def test_a_team_file_without_members_says_so(tmp_path, text):
+    (file := tmp_path / "Duo.team").write_text(text)
+    with pytest.raises(GunrackError, match="names no robots"):
+        find_bot(str(file))
+
+
 @needs_java
 async def test_a_classic_team_talks_and_never_scans_a_tank_that_it_knows_is_dead(tmp_path, capfd):
     (tmp_path / "Witness.java").write_text(WITNESS)

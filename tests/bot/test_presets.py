@@ -88,6 +88,8 @@ def test_the_gate_takes_its_faithful_guns_from_a_study(folder):
     assert load_settings("my bots/x.toml").gate.faithful == ("knn",)
     (folder / "study.json").write_text("{}")
     assert 'has no "faithful" list' in error_of("my bots/x.toml")
+    (folder / "study.json").write_text('{"faithful": ["knn",]}')
+    assert "study.json: is not JSON: " in error_of("my bots/x.toml")
 
 
 @pytest.mark.parametrize(
