@@ -81,7 +81,9 @@ class Search:
     def run(self, trials: int, judge: Judge) -> Iterator[Trial]:
         for done in range(0, trials, BATCH):
             asked = [self._study.ask(self._space) for _ in range(min(BATCH, trials - done))]
-            values = [{key: _rounded(value) for key, value in trial.params.items()} for trial in asked]
+            values = [
+                {key: _rounded(value, self._space[key]) for key, value in trial.params.items()} for trial in asked
+            ]
             bots = [self._valid_bot(one) for one in values]
             scores = iter(judge([bot for bot in bots if bot]))
             for trial, its_values, bot in zip(asked, values, bots, strict=True):
@@ -101,8 +103,12 @@ def _ends(span: Any) -> Sequence[Any]:
     return span.choices if isinstance(span, CategoricalDistribution) else (span.low, span.high)
 
 
-def _rounded(value: Any) -> Any:
-    return float(f"{value:.4g}") if isinstance(value, float) else value
+def _rounded(value: Any, span: BaseDistribution) -> Any:
+    """To four digits, and more in a range whose ends share their first ones."""
+    if not isinstance(span, FloatDistribution):
+        return value
+    shared = max(int(math.log10(max(-span.low, span.high) / (span.high - span.low))), 0)
+    return min(max(float(f"{value:.{4 + shared}g}"), span.low), span.high)
 
 
 def live_judge(

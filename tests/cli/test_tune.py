@@ -109,3 +109,9 @@ def test_a_bad_search_is_refused_before_any_battle(arguments, cause, workers):
     with pytest.raises(GunrackError, match=cause):
         tune(*arguments)
     assert not workers.played
+
+
+def test_a_narrow_range_is_not_rounded_away():
+    search = lab_tune.Search("orbit", [], lab_tune.parse_space(["orbit.distance=400.01:400.04"]), 0)
+    tried = [trial.values["orbit.distance"] for trial in search.run(4, lambda bots: [0.0] * len(bots))]
+    assert all(400.01 <= value <= 400.04 for value in tried) and len(set(tried)) == 4
