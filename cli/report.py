@@ -53,14 +53,14 @@ def show(stored: "Results", as_json: bool, html: Path | None) -> None:
         from ..lab.league.standings import league
 
         found = league(stored.header.experiment, stored.battles)
+    if html:  # first, or a pipe that closes early would cost the page
+        _write_page(html, stored, found)
     end = stored.end
     if as_json:
         print_json(found.model_dump(mode="json") | end.model_dump(exclude={"type"}) | {"results": str(stored.path)})
     else:
         print_findings(stored, found)
         print(printable(f"{end.turns:,} turns at {end.turns_per_s:,.0f} a second. Results are in {stored.path}"))
-    if html:
-        _write_page(html, stored, found)
     if (
         not found.battles
         and not end.interrupted

@@ -1,3 +1,4 @@
+import errno
 import json
 from pathlib import Path
 
@@ -33,6 +34,15 @@ def stored(folder, plan, battles, value_of):
         append(path, battle)
     append(path, End(turns=0, turns_per_s=0, interrupted=False))
     return path
+
+
+def test_the_page_is_written_though_standard_output_is_closed(tmp_path, monkeypatch):
+    def closed(*_):
+        raise BrokenPipeError(errno.EPIPE, "Broken pipe")
+
+    monkeypatch.setattr("gunrack.cli.report.print_json", closed)
+    CliRunner().invoke(app, ["report", str(RELEASED), "--json", "--html", str(tmp_path / "ab.html")])
+    assert "Is B better than A?" in (tmp_path / "ab.html").read_text(encoding="utf-8")
 
 
 def ab_page(folder, battles, lead):
