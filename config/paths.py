@@ -1,7 +1,7 @@
 """Finds the paths in settings, by one rule for gunrack's own settings and for any plug-in's.
 
-A path is the file of a `file.py:Class`, a setting whose type is `Path`, or a setting called `model`. One that may
-also be plain text, as `model` may, is a path only if there is such a file.
+A path is the file of a `file.py:Class`, a setting whose type is `Path`, or a setting called `model` or `*_model`.
+One that may also be plain text, as those may, is a path only if there is such a file.
 """
 
 import contextlib
@@ -83,7 +83,7 @@ def _types_under(key: str, types: list[Any]) -> list[Any]:
         elif is_subclass(each, BaseModel) and key in each.model_fields:
             found += types_in(each.model_fields[key].annotation)
     found = found or types  # the key is a list's index, or a dict's key
-    return [*found, Path, *[str] * (Path not in found)] if key == "model" else found
+    return [*found, Path, *[str] * (Path not in found)] if key.rpartition("_")[2] == "model" else found
 
 
 def types_in(annotation: Any) -> list[Any]:

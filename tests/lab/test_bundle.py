@@ -9,6 +9,7 @@ from gunrack.guns.ace.model import ACE
 from gunrack.guns.catalog import gun_class
 from gunrack.lab import bundle
 from gunrack.lab.bundle import bundle_of
+from gunrack.movement.danger.melee import MELEE_DANGER
 from gunrack.royale.errors import GunrackError
 
 GUN = """
@@ -135,3 +136,10 @@ def test_two_plugins_of_one_file_name_each_keep_their_folder():
 def test_a_setting_that_names_no_file_yet_is_left_as_it_is():
     found = bundle_of(bot("", {}, "guns.Mine.data=out/log.txt"))
     assert found.settings["guns"]["Mine"] == {"data": str(Path("out/log.txt").resolve())}
+
+
+def test_the_melee_danger_model_is_found_beside_its_preset_and_travels(tmp_path):
+    shutil.copy(MELEE_DANGER.shipped, tmp_path / "mine.npz")
+    (tmp_path / "mine.toml").write_text('surf.melee_model = "mine.npz"')
+    found = bundle_of(load_settings(str(tmp_path / "mine.toml")))
+    assert found.files == {found.settings["surf"]["melee_model"]: tmp_path.resolve() / "mine.npz"}
