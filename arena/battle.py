@@ -23,6 +23,8 @@ from .server import LOOPBACK, listen, serving, url_of, warm_up_engine
 from .setup import check_game
 from .teams import Team, entrant_slots, members_of
 
+READY_TIMEOUT_US = 60_000_000
+
 
 @dataclass(frozen=True)
 class RemoteServer:

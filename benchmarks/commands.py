@@ -1,4 +1,4 @@
-"""Times the commands, cold and warm, on a small input and on one ten times its size, for docs/figures.md.
+"""Times the commands, cold and warm, on a small input and on one ten times its size.
 
 python benchmarks/commands.py range study --only warm
 
@@ -57,7 +57,7 @@ def served(environment: dict[str, str]) -> Iterator[str]:
 
 
 def timed(command: str, inputs: dict[str, object], cold: bool) -> str:
-    with tempfile.TemporaryDirectory() as folder:  # so that no A/B resumes
+    with tempfile.TemporaryDirectory() as folder:
         environment = {**os.environ, "GUNRACK_CACHE": folder} if cold else dict(os.environ)
         began, before = time.perf_counter(), os.times()
         with served(environment) if "{url}" in command else contextlib.nullcontext() as url:

@@ -22,7 +22,7 @@ from ..world.tanks import Enemy
 from ..world.world import World
 from .firepower import Firepower, FixedPower, ModelPower, Option
 from .radar import Lock, Radar
-from .settings import BotSettings
+from .settings import PARTS, BotSettings
 
 Check = Callable[[Any, Any], Any]
 """Given a user's part and what one of its methods returned, it raises or gives what the bot can rely on."""
@@ -80,10 +80,9 @@ def make_dangers(settings: BotSettings, world: World, seed: int, bench: Bench) -
 def stand_ins(settings: BotSettings) -> BotSettings | None:
     """The bot that is left if every plug-in fails, or None if it has none."""
     ours = BotSettings()
-    choices = {"movement": "kind", "surf": "danger", "firepower": "kind", "radar": "kind"}
     changed = {
         table: getattr(settings, table).model_copy(update={key: getattr(getattr(ours, table), key)})
-        for table, key in choices.items()
+        for table, key in PARTS.values()
         if is_plugin(getattr(getattr(settings, table), key))
     }
     return settings.model_copy(update=changed) if changed else None

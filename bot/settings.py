@@ -16,6 +16,14 @@ from ..world.plugin import Plugin, built_in_or_plugin
 from .firepower import Firepower, FirepowerSettings
 from .radar import Radar, RadarSettings
 
+PARTS: dict[type[Plugin], tuple[str, str]] = {
+    Movement: ("movement", "kind"),
+    Danger: ("surf", "danger"),
+    Firepower: ("firepower", "kind"),
+    Radar: ("radar", "kind"),
+}
+"""The table and the key of the setting that chooses each."""
+
 
 class MovementSettings(Settings):
     kind: str = Field("surf", description="`surf`, `orbit`, or `file.py:Class`")
@@ -43,10 +51,5 @@ class BotSettings(GunnerySettings):
 
     def plugin_classes(self) -> list[type[Plugin]]:
         """The user's movement, danger model, firepower and radar, where there are any. This runs their files."""
-        chosen: dict[type[Plugin], str] = {
-            Movement: self.movement.kind,
-            Danger: self.surf.danger,
-            Firepower: self.firepower.kind,
-            Radar: self.radar.kind,
-        }
+        chosen = {base: getattr(getattr(self, table), key) for base, (table, key) in PARTS.items()}
         return [load_class(spec, base) for base, spec in chosen.items() if is_plugin(spec)]

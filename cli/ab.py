@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from . import running as shared
-from .common import BOT_HELP, JsonOption, SeedOption, TracebackOption, note
+from .common import BOT_HELP, JsonOption, SeedOption, TracebackOption, check_numbers, note
 from .report import show
 
 
@@ -69,7 +69,7 @@ def ab(
     from ..lab.runner.run import Runner
     from ..lab.runner.workers import open_workers
 
-    shared.check_numbers(settle=settle, turn_timeout=turn_timeout)
+    check_numbers(settle=settle, turn_timeout=turn_timeout)
     shared.check_files(results, resume, html, record)
     venue, format_ = choose_server(server, server_jar, controller_secret, bot_secret), shared.format_of(game)
     if a == b and set_both and not (set_a or set_b or reseed):

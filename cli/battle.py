@@ -2,7 +2,6 @@
 
 import contextlib
 import functools
-import math
 import statistics
 import sys
 from collections import Counter
@@ -22,7 +21,9 @@ from .common import (
     SeedOption,
     SetOption,
     TracebackOption,
+    check_numbers,
     note,
+    print_guns,
     print_json,
     print_table,
     progress,
@@ -36,7 +37,6 @@ if TYPE_CHECKING:
 DEFAULT_BOTS = ["default", "linear"]
 USUAL_TURN_TIMEOUT_MS = 30.0
 PATIENT_TURN_TIMEOUT_MS = 1000.0
-READY_TIMEOUT_US = 60_000_000
 
 
 def battle(
@@ -79,23 +79,22 @@ def battle(
 
     With no arguments, default fights linear on the embedded server.
     """
-    from ..arena.battle import choose_server, run_battle
+    from ..arena.battle import READY_TIMEOUT_US, choose_server, run_battle
     from ..arena.formats import find_format, parse_size
     from ..arena.processes import long_running
     from ..arena.teams import members_of
     from ..lab.contenders import contenders, report_of
-    from ..lab.roster import OurBot, bots_in, find_bot
+    from ..lab.roster import find_bots, has_settings
     from ..royale.messages import GameSetup
 
     if tps == 0:
         raise GunrackError("--tps 0 would never play a turn")
-    if turn_timeout and math.isnan(turn_timeout):
-        raise GunrackError("--turn-timeout must be a number")
+    check_numbers(turn_timeout=turn_timeout)
     venue = choose_server(server, server_jar, controller_secret, bot_secret)
     format_, sides = find_format(game) if game is not None else None, parse_size(size) if size is not None else None
-    texts = [each for text in bots or () for each in bots_in(text)]
-    lineup = [find_bot(text, overrides) for text in (*texts, *DEFAULT_BOTS[len(texts) :])]
-    if overrides and not any(isinstance(tank, OurBot) for bot in lineup for tank in members_of(bot)):
+    lineup = find_bots(bots or (), overrides)
+    lineup += find_bots(DEFAULT_BOTS[len(lineup) :], overrides)
+    if overrides and not any(map(has_settings, lineup)):
         raise GunrackError("--set changes gunrack's own bot, which is not in this battle")
     folder = None if no_record else record
     entrants = contenders(format_.lineup(lineup) if format_ else lineup, overrides, seed, folder)
@@ -225,10 +224,4 @@ def _print_tables(document: dict[str, Any]) -> None:
     rounds, turns = counted(document["rounds"], "round"), counted(document["turns"], "turn")
     print_table(columns, rows, f"{rounds}, {turns}, {document['turns_per_s']:,} turns/s")
     for bot in document["bots"]:
-        guns = [
-            (name, gun["samples"], f"{100 * gun['hits'] / gun['samples']:.1f}")
-            for name, gun in bot["guns"].items()
-            if gun["samples"]
-        ]
-        if guns:
-            print_table(("gun", "samples", "virtual hits %"), guns, bot["name"])
+        print_guns(bot["guns"], bot["name"])

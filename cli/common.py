@@ -2,16 +2,18 @@
 
 import json
 import logging
+import math
 import os
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from ..royale.errors import TRACEBACK_VARIABLE
+from ..royale.errors import TRACEBACK_VARIABLE, GunrackError
+from ..royale.files import check_output
 
 BOT_HELP = "A preset, a TOML file, only:GUN, a sparring bot, a bot folder, a robot's jar, cmd:COMMAND or team:BOT+BOT."
 OWN_BOT_HELP = "A preset, a TOML file, only:GUN or a sparring bot."
@@ -42,6 +44,21 @@ TracebackOption = Annotated[
 ]
 
 
+def check_numbers(**options: float | None) -> None:
+    for name, value in options.items():
+        if value is not None and math.isnan(value):
+            raise GunrackError(f"--{name.replace('_', '-')} must be a number")
+
+
+def check_page(html: Path | None, inputs: Iterable[Path], kind: str = "recording") -> None:
+    """A recording or a results file may have any name, even a page's."""
+    if html:
+        check_output(html, "--html", ".html", ".htm")
+        for file in inputs:
+            if file.samefile(html) if file.exists() and html.exists() else file.resolve() == html.resolve():
+                raise GunrackError(f"--html {html}: would overwrite the {kind}; name another file")
+
+
 def printable(text: object) -> str:
     """One line that cannot steer a terminal, whoever wrote it."""
     return "".join(letter if letter.isprintable() else " " for letter in str(text))
@@ -69,6 +86,13 @@ def print_table(columns: Sequence[str], rows: Iterable[Sequence[object]], title:
         table.add_row(*map(printable, row))
     width = None if sys.stdout.isatty() else 10_000  # a file or a pipe has no edge to fold at
     Console(markup=False, emoji=False, highlight=False, width=width).print(table)
+
+
+def print_guns(guns: Mapping[str, Mapping[str, int]], title: str | None = None) -> None:
+    """The virtual hit rate of each gun that has samples, if any has."""
+    tried = {name: gun for name, gun in guns.items() if gun["samples"]}
+    if rows := [(name, gun["samples"], f"{100 * gun['hits'] / gun['samples']:.1f}") for name, gun in tried.items()]:
+        print_table(("gun", "samples", "virtual hits %"), rows, title)
 
 
 @contextmanager

@@ -6,7 +6,7 @@ import typer
 
 from ..royale.errors import GunrackError
 from . import running as shared
-from .common import BOT_HELP, JsonOption, SeedOption, SetOption, TracebackOption
+from .common import BOT_HELP, JsonOption, SeedOption, SetOption, TracebackOption, check_numbers
 from .report import show
 
 
@@ -42,14 +42,14 @@ def league(
 ) -> None:
     """Rank bots as the official Rumble does: all against all, or each against a panel."""
     from ..arena.battle import choose_server
-    from ..lab.ab.arms import has_settings
     from ..lab.league.schedule import LeagueSchedule
+    from ..lab.roster import has_settings
     from ..lab.runner.experiment import Experiment, Options
     from ..lab.runner.panels import find_contenders, find_opponents
     from ..lab.runner.run import Runner
     from ..lab.runner.workers import open_workers
 
-    shared.check_numbers(turn_timeout=turn_timeout)
+    check_numbers(turn_timeout=turn_timeout)
     shared.check_files(results, resume, html, record)
     venue, format_ = choose_server(server, server_jar, controller_secret, bot_secret), shared.format_of(game)
     contenders = find_contenders(bots, overrides or [], format_)

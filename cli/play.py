@@ -22,8 +22,8 @@ from .common import (
     SetOption,
     TracebackOption,
     note,
+    print_guns,
     print_json,
-    print_table,
 )
 
 if TYPE_CHECKING:
@@ -119,10 +119,6 @@ def _print_report(number: int, report: "GameReport") -> None:
         f"{think.mean:.0f} us a turn (p99 {think.p99:.0f}, max {think.max:.0f})",
         flush=True,
     )
-    rows = [
-        (name, gun.samples, f"{100 * gun.hits / gun.samples:.1f}") for name, gun in report.guns.items() if gun.samples
-    ]
-    if rows:
-        print_table(("gun", "samples", "virtual hits %"), rows)
+    print_guns(report.model_dump()["guns"])
     if report.recording:
         note(f"recorded in {report.recording}")

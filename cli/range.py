@@ -6,19 +6,26 @@ from typing import Annotated, Any
 import typer
 
 from ..royale.errors import GunrackError
-from .common import JsonOption, SetOption, TracebackOption, note, print_json, print_table, printable, progress
-from .range_dangers import DangerOptions, range_for_danger
+from .common import (
+    JsonOption,
+    SetOption,
+    TracebackOption,
+    check_page,
+    note,
+    print_json,
+    print_table,
+    printable,
+    progress,
+)
+from .range_dangers import range_for_danger
 from .replaying import (
     ArenaOption,
     FromRoundOption,
     GunsOption,
+    ReplayOptions,
     ReplaySeedOption,
     TargetOption,
     WorkersOption,
-    check_page,
-    describe_run,
-    parse_arena,
-    parse_guns,
 )
 
 
@@ -49,16 +56,16 @@ def range_(
 ) -> None:
     """Every gun's virtual hit rate on recordings, or how well danger models foretell the bullets in them."""
     from ..lab.pool import usable_cores
-    from ..lab.range.jobs import fail_if_benched, joined, plan
+    from ..lab.range.jobs import fail_if_benched, joined
     from ..lab.range.scores import find_baseline, report, shoot
 
     check_page(html, files)
+    asked = ReplayOptions(target, guns, overrides, from_round, arena, seed)
     if dangers:
         if guns or rows:
             raise GunrackError(f"{'--guns' if guns else '--rows'} is for guns, and cannot go with --dangers")
-        asked = DangerOptions(files, dangers, target, baseline, overrides, from_round, arena, seed)
-        return range_for_danger(asked, workers or usable_cores(), html, as_json)
-    jobs = plan(files, target, parse_guns(guns), overrides or (), parse_arena(arena), seed, from_round)
+        return range_for_danger(files, dangers, baseline, asked, workers or usable_cores(), html, as_json)
+    jobs = asked.plan(files)
     baseline = baseline and find_baseline(jobs, baseline)
     with progress("replaying", len(jobs)) as update:
         finished = shoot(jobs, workers or usable_cores(), update, rows)
@@ -68,16 +75,7 @@ def range_(
     if html:  # first, or a pipe that closes early would cost the page
         from ..lab.range.page import range_page
 
-        run = describe_run(
-            ["range", *files, *(["--baseline", baseline] if baseline else [])],
-            jobs,
-            target,
-            guns,
-            overrides,
-            from_round,
-            arena,
-            seed,
-        )
+        run = asked.describe(["range", *files], {"--baseline": baseline}, jobs)
         range_page(finished, run, baseline).write(html)
         note(f"wrote {html}")
     if as_json:

@@ -1,51 +1,47 @@
 """`gunrack range --dangers`."""
 
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from ..royale.errors import GunrackError
 from .common import note, print_json, print_table, progress
-from .replaying import command_line, parse_arena
+from .replaying import ReplayOptions, comma_separated, parse_arena
 
 
-class DangerOptions(NamedTuple):
-    """As they were typed."""
-
-    files: list[Path]
-    dangers: list[str]
-    target: str | None
-    baseline: str | None
-    overrides: list[str] | None
-    from_round: int
-    arena: str | None
-    seed: int | None
-
-
-def range_for_danger(asked: DangerOptions, workers: int, html: Path | None, as_json: bool) -> None:
+def range_for_danger(
+    files: list[Path],
+    lists: list[str],
+    baseline: str | None,
+    asked: ReplayOptions,
+    workers: int,
+    html: Path | None,
+    as_json: bool,
+) -> None:
     from ..lab.range import dangers
     from ..lab.range.jobs import fail_if_benched, guns_kept_quiet, joined
 
-    if not (specs := [spec.strip() for text in asked.dangers for spec in text.split(",") if spec.strip()]):
+    if not (specs := comma_separated(lists)):
         raise GunrackError("--dangers names no model; give a list such as blend,mine.py:Mine")
     with guns_kept_quiet():
         models = dangers.find_models(specs, asked.overrides or ())
-    baseline = asked.baseline and dangers.find_baseline(models, asked.baseline)
+    baseline = baseline and dangers.find_baseline(models, baseline)
     arena, seed = parse_arena(asked.arena), asked.seed or 0
-    jobs, notes = dangers.plan(asked.files, models, asked.target, arena, seed, asked.from_round)
+    jobs, notes = dangers.plan(files, models, asked.target, arena, seed, asked.from_round)
     with progress("replaying", len(jobs)) as update:
         results = dangers.judge(jobs, workers, update)
     document = dangers.report(models, results, notes, baseline)
     for line in document["notes"]:
         note(f"note: {line}")
+    if html:  # first, or a pipe that closes early would cost the page
+        from ..lab.range.danger_page import danger_page
+
+        run = asked.describe(["range", *files], {"--dangers": lists, "--baseline": baseline})
+        danger_page(list(models), results, document["baseline"], run, document["notes"]).write(html)
+        note(f"wrote {html}")
     if as_json:
         print_json(document)
     else:
         _print_report(document)
-    if html:
-        from ..lab.range.danger_page import danger_page
-
-        danger_page(list(models), results, document["baseline"], _describe(asked), document["notes"]).write(html)
-        note(f"wrote {html}")
     fail_if_benched(joined(result.benched for result in results), "danger model ")
     if not document["shots"]:
         since = f" from round {asked.from_round} on" * (asked.from_round > 1)
@@ -64,13 +60,3 @@ def _print_report(document: dict[str, Any]) -> None:
     print(MEANING)
     print("Intervals are 95%, clustered by round. A bullet is ruled out if it got under a hundredth of a flat guess.")
     print("The recorded tank did not dodge by these models, so only `gunrack ab` can accept one.")
-
-
-def _describe(asked: DangerOptions) -> dict[str, str]:
-    from importlib.metadata import version
-
-    options = {"--dangers": asked.dangers, "--target": asked.target, "--baseline": asked.baseline}
-    options |= {"--set": asked.overrides, "--arena": asked.arena}
-    options |= {"--from-round": str(asked.from_round) if asked.from_round > 1 else None}
-    options |= {"--seed": None if asked.seed is None else str(asked.seed)}
-    return {"command": command_line(["range", *asked.files], options), "gunrack": version("gunrack")}

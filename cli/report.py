@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ..royale.errors import GunrackError
-from .common import JsonOption, note, print_json, print_table, printable
-from .running import HtmlOption, MetricName, check_page
+from .common import JsonOption, check_page, note, print_json, print_table, printable
+from .running import HtmlOption, MetricName
 
 if TYPE_CHECKING:
     from ..lab.ab.report import Report
@@ -32,7 +32,7 @@ def report(
     """Print and draw a stored A/B or league, without playing."""
     from ..lab.runner.results import read_results
 
-    check_page(html, results)
+    check_page(html, [results], "results")
     stored = read_results(results)
     if metric and stored.header.experiment.command != "ab":
         raise GunrackError(f"--metric is for an A/B, and {results} is a league")

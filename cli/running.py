@@ -1,6 +1,5 @@
 """What `ab`, `league` and `tune` share: their options, and a run that writes its results as they come."""
 
-import math
 import os
 import shlex
 import subprocess
@@ -12,8 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from ..royale.errors import GunrackError
-from ..royale.files import check_output
-from .common import note, progress
+from .common import check_page, note, progress
 
 if TYPE_CHECKING:
     from ..arena.formats import Format
@@ -77,12 +75,6 @@ TurnTimeoutOption = Annotated[
 ]
 
 
-def check_numbers(**options: float) -> None:
-    for name, value in options.items():
-        if math.isnan(value):
-            raise GunrackError(f"--{name.replace('_', '-')} must be a number")
-
-
 def format_fields(game: str | None, size: str | None, bots: "Iterable[Bot]") -> dict[str, Any]:
     """The `game` and `size` of an experiment. Only a format that was asked for is strict about the size of teams."""
     from ..arena.formats import parse_size
@@ -99,13 +91,6 @@ def format_of(game: str | None) -> "Format":
     return DUEL if game is None else find_format(game)
 
 
-def check_page(html: Path | None, results: Path | None) -> None:
-    if html:
-        check_output(html, "--html", ".html", ".htm")
-        if results and results.resolve() == html.resolve():
-            raise GunrackError(f"--html {html}: is the results file; give another name")
-
-
 def check_files(results: Path | None, resume: Path | None, html: Path | None, record: Path | None) -> None:
     """Before any work."""
     from ..lab.runner.results import check_new
@@ -116,7 +101,7 @@ def check_files(results: Path | None, resume: Path | None, html: Path | None, re
         check_new(results)
     if record and record.exists() and not record.is_dir():
         raise GunrackError(f"--record {record}: is not a folder")
-    check_page(html, resume or results)
+    check_page(html, filter(None, (resume, results)), "results")
 
 
 def command_line(context: typer.Context, **changes: object) -> str:

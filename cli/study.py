@@ -6,18 +6,25 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperCommand
 
-from .common import JsonOption, SetOption, TracebackOption, note, print_json, print_table, printable, progress
+from .common import (
+    JsonOption,
+    SetOption,
+    TracebackOption,
+    check_page,
+    note,
+    print_json,
+    print_table,
+    printable,
+    progress,
+)
 from .replaying import (
     ArenaOption,
     FromRoundOption,
     GunsOption,
+    ReplayOptions,
     ReplaySeedOption,
     TargetOption,
     WorkersOption,
-    check_page,
-    describe_run,
-    parse_arena,
-    parse_guns,
 )
 
 LISTS = ("--train", "--test")
@@ -57,15 +64,12 @@ def study(
 ) -> None:
     """Is a gun's confidence faithful? Does a vote beat the best gun?"""
     from ..lab.pool import usable_cores
-    from ..lab.range.jobs import plan
     from ..lab.study import tables
     from ..lab.study.run import run_study
 
     check_page(html, [*train, *test])
-    train_jobs, test_jobs = (
-        plan(paths, target, parse_guns(guns), overrides or (), parse_arena(arena), seed, from_round)
-        for paths in (train, test)
-    )
+    asked = ReplayOptions(target, guns, overrides, from_round, arena, seed)
+    train_jobs, test_jobs = asked.plan(train), asked.plan(test)
     with progress("replaying", len(train_jobs) + len(test_jobs)) as update:
         document = run_study(train_jobs, test_jobs, workers or usable_cores(), update, seed or 0)
     for line in document["notes"]:
@@ -73,8 +77,7 @@ def study(
     if html:  # first, or a pipe that closes early would cost the page
         from ..lab.study.page import study_page
 
-        command = ["study", "--train", *train, "--test", *test]
-        run = describe_run(command, [*train_jobs, *test_jobs], target, guns, overrides, from_round, arena, seed)
+        run = asked.describe(["study", "--train", *train, "--test", *test], {}, [*train_jobs, *test_jobs])
         study_page(document, run).write(html)
         note(f"wrote {html}")
     if as_json:

@@ -6,14 +6,8 @@ from typing import Annotated
 import typer
 
 from ..royale.errors import GunrackError
-from .common import SetOption, TracebackOption, note, printable, progress
-from .replaying import (
-    ArenaOption,
-    check_page,
-    command_line,
-    parse_arena,
-    parse_guns,
-)
+from .common import SetOption, TracebackOption, check_page, note, printable, progress
+from .replaying import ArenaOption, command_line, parse_arena, parse_guns
 
 
 def view(

@@ -121,6 +121,10 @@ def find_in_process_bot(text: str, overrides: Sequence[str] | None = None) -> In
     return bot
 
 
+def has_settings(bot: Bot) -> bool:
+    return any(isinstance(tank, OurBot) for tank in members_of(bot))
+
+
 def our_name(label: str) -> str:
     return label if label.startswith("gunrack") else f"gunrack {label}".strip()
 

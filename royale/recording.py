@@ -2,15 +2,12 @@
 
 from typing import Any, Literal
 
-from pydantic import ConfigDict, TypeAdapter
+from pydantic import ConfigDict
 
-from .events import Wire, any_of
+from .events import Wire
 from .messages import (
     BotIntent,
-    GameEndedEventForBot,
     GameStartedEventForBot,
-    RoundEndedEventForBot,
-    SkippedTurnEvent,
     TickEventForBot,
 )
 
@@ -58,8 +55,3 @@ class Turn(Decision):
 def turn_line(tick_text: str, decision: Decision) -> str:
     """A `Turn` around the server's own text, which keeps fields that this version does not know."""
     return f'{{"type":"Turn","tick":{tick_text},{decision.to_json()[1:]}'
-
-
-LINE: TypeAdapter[Wire] = TypeAdapter(
-    any_of([Header, Turn, SkippedTurnEvent, RoundEndedEventForBot, GameEndedEventForBot])
-)

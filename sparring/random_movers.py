@@ -101,7 +101,7 @@ class StopAndGo(_Circling):
 
 
 class _RandomMover(Brain):
-    legs: ClassVar[type[_Circling]]
+    mover: ClassVar[type[_Circling]]
     gun: ClassVar[str]
     power: ClassVar[float]
     reads_bullet_states = False
@@ -114,24 +114,24 @@ class _RandomMover(Brain):
             "movement": {"kind": "orbit"},
             "firepower": {"kind": "fixed", "fixed": self.power},
         }
-        super().__init__(BotSettings.model_validate(settings), seed, f"{self.legs.name}-{self.gun}")
+        super().__init__(BotSettings.model_validate(settings), seed, f"{self.mover.name}-{self.gun}")
 
     def start_game(self, start: GameStartedEventForBot) -> None:
         super().start_game(start)
-        self.movement = self.legs(None, self.world, generator(self.seed, self.name), self.dangers)
+        self.movement = self.mover(None, self.world, generator(self.seed, self.name), self.dangers)
 
 
 class RandomKnn(_RandomMover):
-    legs, gun, power = FlatRandom, "knn", 1.9
+    mover, gun, power = FlatRandom, "knn", 1.9
 
 
 class RandomAce(_RandomMover):
-    legs, gun, power = FlatRandom, "ace", 1.2
+    mover, gun, power = FlatRandom, "ace", 1.2
 
 
 class StopAndGoKnn(_RandomMover):
-    legs, gun, power = StopAndGo, "knn", 1.5
+    mover, gun, power = StopAndGo, "knn", 1.5
 
 
 class StopAndGoAce(_RandomMover):
-    legs, gun, power = StopAndGo, "ace", 1.9
+    mover, gun, power = StopAndGo, "ace", 1.9

@@ -1,1 +1,1 @@
-"""Live A/B: paired battles, a sequential test, and the workers that play them."""
+"""Live A/B: paired battles, a sequential test, and their report."""

@@ -4,10 +4,9 @@ from collections.abc import Mapping, Sequence
 from typing import Literal
 
 from ...arena.formats import DUEL, Format
-from ...arena.teams import members_of
 from ...bot.settings import BotSettings
 from ...royale.errors import GunrackError
-from ..roster import Bot, OurBot, find_bot
+from ..roster import Bot, OurBot, find_bot, has_settings
 
 AIM = {"rack", "guns", "policy"}
 """The settings that choose a gun and say how it aims."""
@@ -21,10 +20,6 @@ def find_arms(texts: Mapping[str, tuple[str, Sequence[str]]], shared: Sequence[s
         if arm not in ours and (own or (shared and not ours)):
             raise GunrackError(f"{text}: has no settings to set; only presets, TOML files and only:GUN do")
     return arms
-
-
-def has_settings(bot: Bot) -> bool:
-    return any(isinstance(tank, OurBot) for tank in members_of(bot))
 
 
 def default_metric(bots: Sequence[Bot], game: Format) -> Literal["share", "hit-rate"]:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
 
-from ...bot.settings import BotSettings
+from ...bot.settings import PARTS, BotSettings
 from ...config.loader import Layer, Table, override_layer, read_layers, validate
 from ...config.plugins import is_plugin, split_spec
 from ...guns.catalog import BUILT_IN, gun_class
@@ -15,7 +15,6 @@ from ...royale.reader import Recording
 
 # Nothing fires for real in a replay, so these need not agree with the guns that were asked for.
 NO_FIRING = {"rack": {"virtual": True}, "policy": {"kind": "selector"}, "gate": {"enabled": False, "faithful": []}}
-PLUGIN_CHOICES = ("movement", "kind"), ("surf", "danger"), ("firepower", "kind"), ("radar", "kind")
 
 
 def replay_settings(
@@ -52,7 +51,7 @@ def bot_settings(
     """
     recorded, changes = copy.deepcopy(recording.header and recording.header.settings) or {}, list[str]()
     asked = [override_layer(assignment) for assignment in overrides]
-    for section, key in PLUGIN_CHOICES:
+    for section, key in PARTS.values():
         if isinstance(table := recorded.get(section), dict) and is_plugin(spec := str(table.get(key))):
             del table[key]
             if not any(isinstance(its := layer.table.get(section), dict) and key in its for layer in asked):

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Protocol
 
+from ...arena.battle import READY_TIMEOUT_US
 from ...arena.formats import MELEE
 from ...arena.setup import check_game
 from ...arena.teams import Team, each_member, members_of
@@ -20,7 +21,6 @@ from .results import End, Results, first_change
 from .sockets import Server
 from .workers import Workers, play_all
 
-READY_TIMEOUT_US = 60_000_000
 TURN_TIMEOUT_MS = 100.0
 """Longer than a tournament's, since a busy machine should not cost a bot its turns."""
 

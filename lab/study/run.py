@@ -68,7 +68,7 @@ class _Gatherer(Keeper):
         self.batches = [Samples.empty(len(rack.names))]
         self.cast: dict[str, list[Hits]] = {composite.name: [] for composite in composites}
         self.clause_sizes: dict[str, dict[int, float]] = {}
-        self._arms, self._path, self._rng, self._round = composites, path, generator(seed, "distributions"), 0
+        self._composites, self._path, self._rng, self._round = composites, path, generator(seed, "distributions"), 0
 
     def see(self, step: Step, rack: Rack) -> None:
         if rack.benched:
@@ -80,7 +80,7 @@ class _Gatherer(Keeper):
     def take(self, samples: Samples, distributions: Distributions) -> None:
         samples = Samples(samples.waves.copy(), samples.results.copy())
         self.batches.append(samples)
-        for composite in self._arms:
+        for composite in self._composites:
             self.cast[composite.name].append(cast(composite, samples, self._rng, distributions, self.spread))
 
     def finish(self, rack: Rack) -> None:

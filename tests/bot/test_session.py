@@ -8,7 +8,8 @@ from gunrack.bot.report import gun_tallies
 from gunrack.bot.session import Session
 from gunrack.bot.settings import BotSettings
 from gunrack.guns.racks import Racks
-from gunrack.royale.recording import LINE, Header, Turn
+from gunrack.royale.reader import MESSAGE
+from gunrack.royale.recording import Header, Turn
 from gunrack.sparring.catalog import SPARRING
 from gunrack.world.world import World
 
@@ -27,7 +28,7 @@ class NotANumber(Gun):
 
 
 def lines_of(report):
-    return [LINE.validate_json(line) for line in report.recording.read_text().splitlines()]
+    return [MESSAGE.validate_json(line) for line in report.recording.read_text().splitlines()]
 
 
 def turns_of(report):

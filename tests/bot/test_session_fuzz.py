@@ -11,7 +11,7 @@ from gunrack.bot.brain import Brain
 from gunrack.bot.presets import load_settings
 from gunrack.bot.session import Session
 from gunrack.royale.messages import BotIntent
-from gunrack.royale.recording import LINE
+from gunrack.royale.reader import MESSAGE
 
 ODD_NUMBERS = [0, 1, -1, 2, 3, 0.1, 8, -8, 18, 360, 600, 800, 1e-300, 1e300, -1e300, 2**31 - 1, 2**63, -(2**70)]
 GAMES = {"duel": {}, "melee": {"opponents": 4}, "teams": {"opponents": 2, "teammates": 1}}
@@ -80,6 +80,6 @@ def play_mangled(texts, seed, tmp_path, caplog):
     assert BotIntent.model_validate(replies[-1]).fire_assist is False
     assert [report.faults for report in session.reports] == [0] * len(session.reports), caplog.text
     for report in session.reports:
-        lines = [LINE.validate_json(line) for line in report.recording.read_bytes().splitlines()]
+        lines = [MESSAGE.validate_json(line) for line in report.recording.read_bytes().splitlines()]
         assert sum(line.type == "Turn" for line in lines) == report.turns
         report.recording.unlink()

@@ -143,7 +143,7 @@ def test_the_stored_command_has_what_was_typed_but_no_secret(inline):
         (["--against=,"], "no opponent"),
         (["--server=ws://127.0.0.1:1", "--workers=2"], "one game at a time"),
         (["--html=gun.py"], "must end in .html"),
-        (["--html=r.html", "--results=r.html"], "is the results file"),
+        (["--html=r.html", "--results=r.html"], "would overwrite the results"),
         (["--results=gun.py"], "never overwritten"),
         (["--resume=gun.py"], "not a results file"),
         (["--record=gun.py"], "not a folder"),

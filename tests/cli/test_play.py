@@ -9,7 +9,7 @@ import sys
 import pytest
 from server_script import SMALL_RACK, game_texts, lockstep, scripted_server
 
-from gunrack.royale.recording import LINE
+from gunrack.royale.reader import MESSAGE
 
 GUNRACK = [sys.executable, "-m", "gunrack"]
 
@@ -35,7 +35,7 @@ async def test_every_finished_round_is_readable_after_a_kill(tmp_path):
         bot.kill()
         await bot.wait()
     (recording,) = tmp_path.glob("recordings/*.jsonl")
-    types = [LINE.validate_json(line).type for line in recording.read_text().splitlines()]
+    types = [MESSAGE.validate_json(line).type for line in recording.read_text().splitlines()]
     assert types == ["RecordingHeader", *["Turn"] * 150, "RoundEndedEventForBot"]
 
 
