@@ -20,7 +20,7 @@ def workers(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "gun.py").write_text(USER_GUN)
     inline = InlineWorkers()
-    monkeypatch.setattr(runner_workers, "LocalWorkers", lambda _: inline)
+    monkeypatch.setattr(runner_workers, "LocalWorkers", lambda *_: inline)
     return inline
 
 
