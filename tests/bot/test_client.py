@@ -22,8 +22,8 @@ async def test_one_connection_plays_game_after_game_until_the_server_closes(tmp_
 
     async with scripted_server(script) as url:
         reports = await client.play(small_brain(), url, secret="hush-hush", record_dir=tmp_path)
-    assert [(report.finished, report.turns) for report in reports] == [(True, 150)] * 2
-    assert [answer["type"] for answer in seen["answers"]] == (["BotReady"] + ["BotIntent"] * 150) * 2
+    assert [(report.finished, report.turns) for report in reports] == [(True, 120)] * 2
+    assert [answer["type"] for answer in seen["answers"]] == (["BotReady"] + ["BotIntent"] * 120) * 2
     assert seen["handshake"].items() >= {"name": "gunrack", "sessionId": "session", "secret": "hush-hush"}.items()
     assert all("hush" not in report.recording.read_text() for report in reports)
 

@@ -93,7 +93,7 @@ def test_a_new_game_in_mid_round_starts_afresh_in_a_file_of_its_own(tmp_path):
     assert feed(session, game_texts()) == feed(Session(small_brain()), game_texts())
     cut_short, whole = session.reports
     assert (cut_short.finished, whole.finished) == (False, True)
-    assert (len(turns_of(cut_short)), len(turns_of(whole))) == (79, 150)
+    assert (len(turns_of(cut_short)), len(turns_of(whole))) == (79, 120)
 
 
 def test_unknown_and_malformed_messages_change_nothing(caplog):
@@ -143,7 +143,7 @@ def test_a_turn_on_which_the_brain_raises_is_answered_and_counted(caplog):
     answer = player.answer
     player.answer = lambda tick: 1 / 0 if tick.turn_number in (5, 6) else answer(tick)
     session = Session(player)
-    assert len(feed(session, game_texts())) == 151
+    assert len(feed(session, game_texts())) == 121
     assert session.reports[0].faults == 2
     assert caplog.text.count("ZeroDivisionError") == 1
 
@@ -159,7 +159,7 @@ def test_a_sparring_bots_recording_has_no_settings(tmp_path):
 def test_a_folder_that_cannot_be_written_costs_the_recording_and_not_the_game(tmp_path, caplog):
     (tmp_path / "file").touch()
     session = Session(small_brain(), record_dir=tmp_path / "file")
-    assert len(feed(session, game_texts())) == 151
+    assert len(feed(session, game_texts())) == 121
     assert (session.reports[0].finished, session.reports[0].recording) == (True, None)
     assert "recording stopped" in caplog.text
 

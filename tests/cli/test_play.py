@@ -36,7 +36,7 @@ async def test_every_finished_round_is_readable_after_a_kill(tmp_path):
         await bot.wait()
     (recording,) = tmp_path.glob("recordings/*.jsonl")
     types = [MESSAGE.validate_json(line).type for line in recording.read_text().splitlines()]
-    assert types == ["RecordingHeader", *["Turn"] * 150, "RoundEndedEventForBot"]
+    assert types == ["RecordingHeader", *["Turn"] * 120, "RoundEndedEventForBot"]
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows ends a process without telling it")

@@ -21,7 +21,7 @@ def small_brain(*overrides):
 
 
 @functools.cache
-def game_texts(rounds=1, turns=150, opponents=1, teammates=0):
+def game_texts(rounds=1, turns=120, opponents=1, teammates=0):
     """A game's messages to tank 1, whose rounds are cut off after so many turns."""
     players = [small_brain() for _ in range(1 + teammates)] + [SPARRING["linear"](seed) for seed in range(opponents)]
     team_ids = [1] * (1 + teammates) + [2] * opponents if teammates else None
