@@ -37,7 +37,8 @@ def fit(
         typer.Option("--out", metavar="FILE", help="Default: MODEL.npz, or MODEL.toml for knn and melee-knn."),
     ] = None,
     leave_out: Annotated[
-        list[str] | None, typer.Option("--leave-out", metavar="NAME", help="A tank that is not to be learned from.")
+        list[str] | None,
+        typer.Option("--leave-out", metavar="NAME", help="Ignore tanks whose name starts with these words."),
     ] = None,
     bot: BotOption = "champion",
     from_scratch: ScratchOption = False,

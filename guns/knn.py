@@ -23,7 +23,7 @@ NEAREST_DISTANCE = 0.01
 
 
 class KnnWeights(Settings):
-    """How much a difference in each of the `FEATURES` counts. Fitted by `python -m gunrack.lab.fit.knn`."""
+    """How much a difference in each of the `FEATURES` counts. Fitted by `gunrack fit knn`."""
 
     lead: NonNegativeFloat = 15.71
     distance: NonNegativeFloat = 1.52

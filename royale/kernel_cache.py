@@ -152,7 +152,7 @@ def _imports(source: Path) -> list[Path]:
 def _prune() -> None:
     if (CACHE_ROOT / "keep").exists():  # an exported bot's own cache
         return
-    for folder in CACHE_ROOT.glob("*-*"):
+    for folder in CACHE_ROOT.glob("*-" + "[0-9a-f]" * 16):
         try:
             unused_s = time.time() - folder.stat().st_mtime
         except FileNotFoundError:  # another process pruned it first

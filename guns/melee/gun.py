@@ -62,7 +62,7 @@ class MeleeGun:
         self.forecast = new_forecast(MELEE_GUN, settings.model)
         """Of the last enemy and power that were aimed for."""
         self._settings, self._world = plain(settings), world
-        self._remember: dict[int, Callable[[], None]] = {}
+        self._remember: dict[int, Callable[[int, int], None]] = {}
         self._vote: dict[int, Callable[..., None]] = {}
         self._speeds = np.zeros(MOST_POWERS)
         self._votes = reserve((MAX_TANKS, MOST_POWERS, SLICES), np.float32)

@@ -144,7 +144,9 @@ def read_bullets(recording: Recording, shooters: Sequence[int]) -> dict[int, Exa
 
         def sample() -> Iterator[tuple[int, Forecast, Label]]:
             dangers.observe(learning=True)
-            for enemy in world.scanned if dangers.melee and not world.two_sides else ():
+            if dangers.melee is None or world.two_sides:
+                return
+            for enemy in world.scanned:
                 if (slot := enemy.incoming.new_shot) >= 0 and _is_kept(enemy.incoming.shots[slot].distance, rng):
                     wave = enemy.incoming.shots[[slot]][0]
                     dangers[enemy.id].judge(wave)  # again, since another enemy's may have been the last

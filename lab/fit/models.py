@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from ...bot.settings import BotSettings
+from ...config.names import unknown_name
 from ...guns import knn
 from ...guns.ace.gun import AceSettings
 from ...guns.ace.model import ACE
@@ -149,13 +150,24 @@ def digest(numbers: Numbers) -> str:
     return hashlib.sha256(b"".join(np.asarray(each, "f4").tobytes() for each in numbers.values())).hexdigest()[:16]
 
 
+def _is_named(name: str, wanted: str) -> bool:
+    """`gunrack` also stands for `gunrack champion` and `Gunrack (2)`."""
+    return f"{name.casefold()} ".startswith(f"{wanted.casefold().strip()} ")
+
+
 def read_samples(model: Fittable, files: Sequence[Path], leave_out: Collection[str] = ()) -> Split[Any]:
     """Every tank of every recording is learned from, but those named in `leave_out`."""
     by_name: dict[str, list[Any]] = defaultdict(list)
-    for recording, targets in distinct_recordings(files):
+    recordings = distinct_recordings(files)
+    names = sorted({name for recording, _ in recordings for name in recording.names.values()})
+    for wanted in leave_out:
+        if not any(_is_named(name, wanted) for name in names):
+            raise GunrackError("--leave-out: " + unknown_name("tank", wanted, names))
+    for recording, targets in recordings:
         log.info("reading %s", recording.path)
         for tank, samples in model.read(recording, targets).items():
-            if (name := recording.names.get(tank, f"bot {tank}")) not in leave_out:
+            name = recording.names.get(tank, f"bot {tank}")
+            if not any(_is_named(name, wanted) for wanted in leave_out):
                 by_name[name].append(samples)
     if not by_name:
         raise GunrackError(model.if_none)

@@ -5,6 +5,7 @@ from recorded import EXAMPLES, example_rounds, save
 
 from gunrack.lab.fit.models import MODELS, read_samples
 from gunrack.lab.fit.sources import distinct_recordings
+from gunrack.royale.errors import GunrackError
 
 CORNERS = EXAMPLES / "train" / "drussgt-vs-corners.battle.gz"
 
@@ -46,3 +47,11 @@ def test_a_file_that_is_left_out_is_named(tmp_path, caplog):
     files = [save(tmp_path / f"{name}.battle", example_rounds(1, 1)) for name in "ab"]
     assert [recording.path for recording, _ in distinct_recordings(files)] == files[:1]
     assert "b.battle: holds the same game as" in caplog.text
+
+
+def test_a_tank_is_left_out_by_the_first_words_of_its_name_and_an_unknown_one_is_an_error(tmp_path):
+    lines = [line.replace('"name":"Corners', '"name":"gunrack Corners') for line in example_rounds(1, 1, CORNERS)]
+    files = [save(tmp_path / "a.battle", lines)]
+    assert [len(read_samples(MODELS["knn"], files, names).training) for names in ([], ["Gunrack"])] == [2, 1]
+    with pytest.raises(GunrackError, match='unknown tank "gun"'):
+        read_samples(MODELS["knn"], files, ["gun"])

@@ -13,6 +13,7 @@ from typer.testing import CliRunner
 from gunrack.cli.main import app
 from gunrack.config.plugins import load_module
 from gunrack.lab.range import dangers
+from gunrack.movement.danger.network import DANGER
 from gunrack.royale.errors import GunrackError
 from gunrack.royale.observer import TickEventForObserver
 from gunrack.royale.reader import Recording
@@ -212,8 +213,8 @@ def test_the_result_does_not_depend_on_the_workers():
 
 def test_a_fitted_file_is_a_model():
     old = str(Path(__file__).parents[2] / "released" / "0.1.0" / "danger.npz")
-    found = scored("wild", f"blend {old}")["dangers"]
-    assert 0 < abs(found[old]["bits"] - found["blend"]["bits"]) < 0.5
+    found = scored("wild", f"blend {old} {DANGER.shipped}")["dangers"]
+    assert found[str(DANGER.shipped)]["bits"] == found["blend"]["bits"] != found[old]["bits"]
 
 
 def test_a_target_that_saw_few_shots_is_noted():
