@@ -15,7 +15,7 @@ def gun_that_saw(places, turns=200):
     gun = MeleeGun(MeleeGunSettings(), world)
     me = BotState(**dict.fromkeys(BotState.model_fields, 0) | {"x": 500, "y": 500, "enemy_count": len(places)})
     for turn in range(1, turns):
-        seen = {"turn_number": turn, "scanned_by_bot_id": 1, "energy": 100, "direction": 0, "speed": 0}
+        seen = {"turn_number": turn, "scanned_by_bot_id": 1, "energy": 100, "direction": 90, "speed": 0}
         scans = [ScannedBotEvent(scanned_bot_id=id_, x=x, y=y, **seen) for id_, (x, y) in enumerate(places, 2)]
         world.observe(TickEventForBot(round_number=1, turn_number=turn, bot_state=me, bullet_states=[], events=scans))
         gun.observe()
