@@ -146,7 +146,7 @@ def read_bullets(recording: Recording, shooters: Sequence[int]) -> dict[int, Exa
             dangers.observe(learning=True)
             if dangers.melee is None or world.two_sides:
                 return
-            for enemy in world.scanned:
+            for enemy in (each for each in world.scanned if each.id in dangers):
                 if (slot := enemy.incoming.new_shot) >= 0 and _is_kept(enemy.incoming.shots[slot].distance, rng):
                     wave = enemy.incoming.shots[[slot]][0]
                     dangers[enemy.id].judge(wave)  # again, since another enemy's may have been the last

@@ -22,6 +22,8 @@ from .model import BINS, FACTORS, Danger, bin_of
 from .slices import SLICES, danger_between, slices_a_degree, sum_danger, tested_bins
 
 FIRST_INTEREST, MOST_INTEREST, PRIOR_CHANCES = 0.15, 0.7, 4.0
+MEETING_TURNS = 16
+"""Until then, guns are hot and only one enemy a turn gets its model, since a game's first turns are its slowest."""
 BLIND_HIT_PIXELS = 30.0
 """A blind shot hits about as often as this is a share of the distance."""
 
@@ -139,7 +141,10 @@ class Dangers(dict[int, EnemyDanger]):
     def observe(self, learning: bool) -> None:
         if self.melee and self.in_melee and not self._world.duel:
             self.melee.observe()
+        known = len(self)
         for enemy in self._world.enemies.values() if self.in_melee or self._world.duel else ():
+            if enemy.id not in self and len(self) > known and self._world.turn < MEETING_TURNS:
+                continue
             try:
                 if enemy.id not in self:
                     model = self._users(enemy) if self._users else Blend(self._settings, self._world, enemy)

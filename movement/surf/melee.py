@@ -13,7 +13,7 @@ from ...world.records import Floats, Point, Row, Rows, plain, reserve
 from ...world.shots import FIRST_GUESS_AT_POWER, stake
 from ...world.waves import WAVE, wave_radius
 from ...world.world import World
-from ..danger.dangers import Dangers, EnemyDanger
+from ..danger.dangers import FIRST_INTEREST, Dangers, EnemyDanger
 from ..danger.slices import SLICES
 from ..plan import Plan
 from ..settings import MeleeSettings
@@ -50,7 +50,9 @@ class MeleeSurfer:
         if fresh:
             self._threat[:] = 0
         for enemy in world.enemies:
-            danger = self._dangers[enemy]
+            if (danger := self._dangers.get(enemy)) is None:
+                ways += 1.0, FIRST_INTEREST
+                continue
             ways += danger.model.skill, danger.interest
             if danger.changed or fresh:
                 news = True
