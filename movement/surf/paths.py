@@ -23,9 +23,6 @@ from .cover import COVER_FIELDS
 from .crowd import CROWD_FIELDS
 
 SHORTEST, LONGEST = 24, 64
-DRAWS = 7
-LONG_STICK, SHORT_STICK = 125.0, 30.0
-"""The long one rounds walls at full speed; the short one runs straight up to them."""
 
 WAYPOINT = record_type(
     [
@@ -160,46 +157,3 @@ def drive(field: Row, path: Rows, start: int) -> None:
     """Follow the orders from waypoint `start` to the horizon."""
     for index in range(start, field.horizon):
         _step(field, path[index], path[index + 1])
-
-
-@jit
-def _copy_order(source: Row, to: Row) -> None:
-    to.spin, to.pace, to.outward, to.stick = source.spin, source.pace, source.outward, source.stick
-
-
-@jit
-def _new_leg(path: Rows, start: int, end: int, draw: float) -> None:
-    """Each decimal digit of `draw` makes one choice."""
-    digits = int(draw * 10_000)
-    spin = 1.0 if digits % 2 else -1.0
-    pace = (0.0, 0.0, 0.0, 3.0)[digits // 10 % 10] if digits // 10 % 10 < 4 and end <= LONGEST else MAX_SPEED
-    outward = (-0.35, -0.15, 0.0, 0.0, 0.15, 0.15, 0.3, 0.45, 0.7, 0.95)[digits // 100 % 10]
-    stick = SHORT_STICK if digits // 1000 < 3 else LONG_STICK
-    for index in range(start, min(end, LONGEST + 1)):
-        order = path[index]
-        order.spin, order.pace, order.outward, order.stick = spin, pace, outward, stick
-
-
-@jit
-def vary(path: Rows, horizon: int, draws: np.ndarray) -> int:
-    """Change some orders at random, using `DRAWS` numbers from 0 to 1. Returns the first that changed."""
-    kind = draws[0]
-    start = int(max(draws[1] * 1.15 - 0.15, 0.0) * horizon)
-    if kind < 0.35:  # a new future, in three legs
-        second = start + 1 + int(draws[2] * 24)
-        third = second + 1 + int(draws[3] * 20)
-        _new_leg(path, start, second, draws[4])
-        _new_leg(path, second, third, draws[5])
-        _new_leg(path, third, LONGEST + 1, draws[6])
-    elif kind < 0.6:
-        _new_leg(path, start, start + 1 + int(draws[2] ** 2 * 16), draws[4])
-    elif kind < 0.72:  # all that follows, sooner
-        for index in range(start, LONGEST):
-            _copy_order(path[min(index + 1 + int(draws[2] ** 2 * 4), LONGEST)], path[index])
-    elif kind < 0.84:  # or later
-        for index in range(LONGEST, start, -1):
-            _copy_order(path[max(index - 1 - int(draws[2] ** 2 * 4), start)], path[index])
-    else:
-        for index in range(start, min(start + 4 + int(draws[2] * 30), LONGEST + 1)):
-            path[index].outward = limit(path[index].outward + 0.7 * (draws[3] - 0.5), 0.99)
-    return start

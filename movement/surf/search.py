@@ -12,7 +12,8 @@ from .cover import cover
 from .crowd import crowd_cost
 from .exposure import exposure
 from .foresight import hits_to_come
-from .paths import LONGEST, SHORTEST, drive, vary
+from .paths import LONGEST, SHORTEST, drive
+from .variations import vary
 
 MOST_THREATS = 24
 STANDING_CHECK_TURNS = 4
@@ -102,7 +103,7 @@ def improve(field: Row, threats: Rows, sums: np.ndarray, paths: Rows, draws: np.
     for attempt in range(len(draws)):
         if attempt >= tries and attempt % tries == 0 and best_cost - _standing_cost(field, best) < SAFE_ENOUGH:
             break
-        start = vary(trial, field.horizon, draws[attempt])
+        start = vary(trial, field.horizon, threats, draws[attempt])
         drive(field, trial, start)
         cost = _cost(field, threats, sums, trial, best_cost)
         if cost < best_cost:

@@ -9,8 +9,9 @@ from ...world.world import World
 from ..settings import MeleeSettings, SurfSettings
 from ..steering import State
 from .exposure import THREAT
-from .paths import DRAWS, FIELD, LONG_STICK, LONGEST, WAYPOINT
+from .paths import FIELD, LONGEST, WAYPOINT
 from .search import MOST_THREATS, catch_up, improve
+from .variations import DRAWS, LONG_STICK
 
 TRIES_DRAWN = 512
 """Random numbers are drawn for many turns at once, since a call to the generator costs as much as a try."""
