@@ -83,8 +83,7 @@ class Lock(Radar):
             nearness = min(NEAR_PIXELS / (math.hypot(enemy.x - me.x, enemy.y - me.y) + 1e-9), 1.0)
             if (need := (world.turn - enemy.turn) * (1 + NEAR_WEIGHT * nearness**3)) > most:
                 wanted, most = enemy, need
-        offset = math.degrees(math.atan2(wanted.y - origin[1], wanted.x - origin[0])) - me.radar_direction
-        return math.copysign(MAX_RADAR_TURN, math.remainder(offset, 360))
+        return math.copysign(MAX_RADAR_TURN, relative_angle(bearing(*origin, wanted.x, wanted.y) - me.radar_direction))
 
 
 def _our_share(world: World) -> Enemy | None:

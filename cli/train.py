@@ -23,8 +23,11 @@ def train(
         list[str] | None, typer.Option(metavar="BOT,...", help=f"More opponents to train on: {shared.PANEL_HELP}")
     ] = None,
     robots: Annotated[Path | None, typer.Option(metavar="FOLDER", help="Also fight these classic robots.")] = None,
+    earlier: Annotated[
+        list[Path] | None, typer.Option(metavar="FOLDER", help="Also learn from the battles of this training.")
+    ] = None,
     battles: Annotated[
-        int, typer.Option(min=1, max=1000, help="How many battles are fought against each opponent.")
+        int, typer.Option(min=0, max=1000, help="How many battles are fought against each opponent.")
     ] = 2,
     turns: Annotated[int, typer.Option(min=500, max=200_000, help="The most turns that a battle adds.")] = 20_000,
     seed: SeedOption = 0,
@@ -45,7 +48,7 @@ def train(
     chosen = [MODELS[name] for name in names]
     if any(isinstance(model, Networks) for model in chosen):
         importlib.import_module("..lab.fit.network", __package__)  # a missing extra is found before the battles
-    training = Training(folder, bot, seed, turns, battles, opponents or (), robots)
+    training = Training(folder, bot, seed, turns, battles, opponents or (), robots, earlier or ())
     planned = training.planned(chosen)
     try:
         if waiting := [task for task in planned if not training.is_played(task)]:
@@ -58,6 +61,9 @@ def train(
                     if battle.void:
                         note(f"void, against {', '.join(battle.bots[1:])}: {battle.void}")
                     update()
+        if unsampled := training.unsampled():
+            with progress("earlier battles", len(unsampled)) as update:
+                training.sample(workers or usable_cores(), update)
         recipe = training.fit(chosen, from_scratch, workers or usable_cores())
     except KeyboardInterrupt:
         note("interrupted; the same command goes on from here")
@@ -73,6 +79,7 @@ def _show(recipe: dict[str, Any]) -> None:
     from ..lab.range.clusters import show
 
     rows, costs = [], dict(recipe["cpu_seconds"])
+    costs["sampling"] += sum(each["cpu_seconds"]["sampling"] for each in recipe["earlier"])
     for name, model in recipe["models"].items():
         costs |= {f"{stage} {name}": seconds for stage, seconds in model["cpu_seconds"].items()}
         for measure, found in model["held_out"].items():

@@ -9,7 +9,7 @@ from numba.extending import intrinsic
 
 from ..royale.geometry import escape_angle, room_ahead
 from ..royale.jit import jit
-from ..royale.rules import MAX_SPEED
+from ..royale.rules import MAX_SPEED, TANK_RADIUS, limit
 from ..world.records import Row, Rows
 from ..world.scene import past
 
@@ -74,6 +74,26 @@ def steady_ticks(scene: Row, track: Rows, most: int, tolerance: float) -> int:
     while steady < most and abs(past(scene, track, steady).acceleration) < tolerance:
         steady += 1
     return steady
+
+
+@jit
+def orbit_room(scene: Row) -> tuple[float, float]:
+    """The degrees that the target can circle the shooter before it meets a wall, ahead and behind; at most 90."""
+    x, y = scene.shooter_x, scene.shooter_y
+    ahead = behind = 90.0
+    for side, wall in enumerate((scene.width - x, scene.height - y, x, y)):
+        if wall - TANK_RADIUS < scene.distance:
+            blocked = math.degrees(math.acos(limit((wall - TANK_RADIUS) / scene.distance, 1.0)))
+            middle = (90 * side - scene.bearing) * scene.orbit % 360
+            ahead, behind = min(ahead, middle - blocked), min(behind, 360 - middle - blocked)
+    return max(ahead, 0.0), max(behind, 0.0)
+
+
+@jit
+def wall_gap(scene: Row) -> float:
+    """Pixels from the target's edge to the nearest wall."""
+    x, y = scene.target_x, scene.target_y
+    return max(min(min(x, scene.width - x), min(y, scene.height - y)) - TANK_RADIUS, 0.0)
 
 
 @jit

@@ -2,9 +2,10 @@
 
 import functools
 import hashlib
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -17,6 +18,14 @@ Model = dict[str, Singles]
 FORMAT = 1
 
 
+class Earlier(NamedTuple):
+    """A released layout with fewer arrays, and how its numbers carry over."""
+
+    shapes: dict[str, tuple[int, ...]]
+    features: tuple[str, ...]
+    carry_over: Callable[[Model], Model]
+
+
 @dataclass(frozen=True, eq=False)
 class ModelKind:
     name: str
@@ -24,6 +33,7 @@ class ModelKind:
     shipped: Path
     shapes: dict[str, tuple[int, ...]]
     features: tuple[str, ...]
+    earlier: Earlier | None = None
 
     def save(self, model: Model, path: Path) -> None:
         arrays: dict[str, Any] = {name: np.asarray(model[name], np.float32) for name in self.shapes}
@@ -39,7 +49,7 @@ class ModelKind:
             raise GunrackError(f"{file}: cannot be read: {error.strerror or error}") from None
 
     def checked(self, path: str) -> str:
-        """For a setting's validator."""
+        """For the `AfterValidator` of a setting."""
         try:
             self.load(path)
         except GunrackError as error:
@@ -57,15 +67,16 @@ def _load(kind: ModelKind, path: Path, modified: int) -> Model:
     command = f"`gunrack fit {kind.name}`"
     try:
         with np.load(path) as file:
-            model = {name: np.ascontiguousarray(file[name], np.float32) for name in kind.shapes}
-            version, features = int(file.get("format", FORMAT)), tuple(file.get("features", kind.features))
+            layout = kind.earlier if kind.earlier and not kind.shapes.keys() <= set(file) else kind
+            model = {name: np.ascontiguousarray(file[name], np.float32) for name in layout.shapes}
+            version, features = int(file.get("format", FORMAT)), tuple(file.get("features", layout.features))
             digest = str(file.get("digest", _digest(model)))
     except OSError:
         raise
     except Exception as error:  # a garbled archive raises whatever zipfile, zlib or numpy's parser meets first
         raise GunrackError(f"{path}: not a file from {command}: {error}") from error
-    if version != FORMAT or features != kind.features or any(model[n].shape != s for n, s in kind.shapes.items()):
+    if version != FORMAT or features != layout.features or any(model[n].shape != s for n, s in layout.shapes.items()):
         raise GunrackError(f"{path}: fitted on other features than this version's; run {command} again")
     if digest != _digest(model) or not all(np.isfinite(array).all() for array in model.values()):
         raise GunrackError(f"{path}: its numbers are damaged; run {command} again")
-    return model
+    return layout.carry_over(model) if isinstance(layout, Earlier) else model

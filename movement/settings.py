@@ -1,6 +1,8 @@
 """The settings of wave surfing."""
 
-from pydantic import Field, field_validator
+from typing import Annotated
+
+from pydantic import AfterValidator, Field, field_validator
 
 from ..config.settings import Settings
 from ..world.plugin import built_in_or_plugin
@@ -48,21 +50,15 @@ class SurfSettings(Settings):
     foresight: bool = Field(True, description="from close up, simulate the enemy's driving and its shots to come")
     priors: bool = Field(True, description="expect the aims that guns in general favour")
     danger: str = Field("blend", description="the danger model: `blend`, or `file.py:Class`")
-    model: str = Field("", description="a file from `gunrack fit danger`, in place of the shipped one")
+    model: Annotated[str, AfterValidator(DANGER.checked)] = Field(
+        "", description="a file from `gunrack fit danger`, in place of the shipped one"
+    )
     melee_network: bool = Field(True, description="in melee, let a fitted network correct the danger on each wave")
-    melee_model: str = Field("", description="a file from `gunrack fit melee-danger`, in place of the shipped one")
+    melee_model: Annotated[str, AfterValidator(MELEE_DANGER.checked)] = Field(
+        "", description="a file from `gunrack fit melee-danger`, in place of the shipped one"
+    )
 
     _known = field_validator("danger")(built_in_or_plugin("danger model", "blend"))
-
-    @field_validator("model")
-    @classmethod
-    def _loads(cls, model: str) -> str:
-        return DANGER.checked(model)
-
-    @field_validator("melee_model")
-    @classmethod
-    def _melee_loads(cls, model: str) -> str:
-        return MELEE_DANGER.checked(model)
 
 
 class MeleeSettings(Settings):

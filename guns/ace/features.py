@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from ...learn.features import as_record, feature_names, feature_type
+from ...learn.features import as_record, feature_names, feature_type, orbit_room, wall_gap
 from ...royale.geometry import bearing, escape_angle, length, relative_angle, room_ahead
 from ...royale.jit import jit
-from ...royale.rules import DISABLED_BELOW_ENERGY, MAX_SPEED, TANK_RADIUS, bullet_speed, limit
+from ...royale.rules import DISABLED_BELOW_ENERGY, MAX_SPEED, bullet_speed, limit
 from ...world.records import Row, Rows, Singles
 from ...world.scene import past
 from ...world.waves import HIT_TARGET
@@ -147,24 +147,14 @@ def _room(scene: Row, direction: float) -> float:
 
 @jit
 def _walls(scene: Row, out: Row) -> None:
-    x, y = scene.shooter_x, scene.shooter_y
-    ahead = behind = 90.0  # degrees of orbit round the shooter until a wall
-    for side, wall in enumerate((scene.width - x, scene.height - y, x, y)):
-        if wall - TANK_RADIUS < scene.distance:
-            blocked = math.degrees(math.acos(limit((wall - TANK_RADIUS) / scene.distance, 1.0)))
-            middle = (90 * side - scene.bearing) * scene.orbit % 360
-            ahead, behind = min(ahead, middle - blocked), min(behind, 360 - middle - blocked)
-    out.orbit_room_ahead, out.orbit_room_behind = (
-        2 * _fading(max(ahead, 0.0), 20.0),
-        2 * _fading(max(behind, 0.0), 20.0),
-    )
+    ahead, behind = orbit_room(scene)
+    out.orbit_room_ahead, out.orbit_room_behind = 2 * _fading(ahead, 20.0), 2 * _fading(behind, 20.0)
     for place in range(3):
         out.room_by_sight[place] = _room(scene, scene.bearing + 90 * (place - 1) * scene.orbit)
     travel = scene.target_direction + (180 if scene.target_speed < 0 else 0)
     for place in range(4):
         out.room_by_travel[place] = _room(scene, travel + 90 * place)
-    nearest = min(min(scene.target_x, scene.width - scene.target_x), min(scene.target_y, scene.height - scene.target_y))
-    out.nearest_wall = 2 * _fading(max(nearest - TANK_RADIUS, 0.0), 50.0)
+    out.nearest_wall = 2 * _fading(wall_gap(scene), 50.0)
 
 
 @jit

@@ -1,9 +1,9 @@
 """The `ace` gun: asks its members, stacks their opinions, and fires where a hit is likeliest."""
 
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
-from pydantic import Field, field_validator
+from pydantic import AfterValidator, Field
 
 from ...config import settings as config
 from ...learn.lanes import LANES, clear, first_highest, load, store
@@ -39,14 +39,11 @@ CLOCK = np.dtype(
 
 
 class AceSettings(config.Settings):
-    model: str = Field("", description="a file from `gunrack fit ace`, in place of the shipped one")
+    model: Annotated[str, AfterValidator(ACE.checked)] = Field(
+        "", description="a file from `gunrack fit ace`, in place of the shipped one"
+    )
     learner: LearnerSettings = LearnerSettings()
     trim: TrimSettings = TrimSettings()
-
-    @field_validator("model")
-    @classmethod
-    def _loads(cls, model: str) -> str:
-        return ACE.checked(model)
 
 
 class Members(NamedTuple):

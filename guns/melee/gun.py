@@ -3,10 +3,10 @@
 import math
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
-from pydantic import Field, field_validator
+from pydantic import AfterValidator, Field
 
 from ...arena.setup import MAX_TANKS
 from ...config.settings import Settings
@@ -37,13 +37,10 @@ class MeleeGunSettings(Settings):
         0.3, ge=0, description="the share by which a hit is worth more on a tank with no energy left"
     )
     team_focus: float = Field(0.4, ge=0, description="the share by which a hit is worth more on a teammate's target")
-    model: str = Field("", description="a file from `gunrack fit melee-gun`, in place of the shipped one")
+    model: Annotated[str, AfterValidator(MELEE_GUN.checked)] = Field(
+        "", description="a file from `gunrack fit melee-gun`, in place of the shipped one"
+    )
     weights: MeleeWeights = MeleeWeights()
-
-    @field_validator("model")
-    @classmethod
-    def _loads(cls, model: str) -> str:
-        return MELEE_GUN.checked(model)
 
 
 class Choice(NamedTuple):

@@ -10,7 +10,7 @@ from ...movement.danger.blend import Blend, curves_in_use
 from ...movement.danger.dangers import Dangers
 from ...movement.danger.estimators import CURVES
 from ...movement.danger.model import BIN_WIDTH, BINS, SPAN
-from ...movement.danger.network import LAYER_SIZES, Network
+from ...movement.danger.network import BETWEEN_POINTS, BLENDED, CONTEXT, FIRST_RECORD, LAYER_SIZES, USUAL_AIMS, Network
 from ...movement.settings import SurfSettings
 from ...royale.errors import GunrackError
 from ...royale.reader import Recording
@@ -22,6 +22,8 @@ BATCH = 128
 NETWORK = Part("danger", 0.043, 6e-3, 0.05)
 LABEL_BLUR_BINS = 1.2
 """A tank is several bins wide, so an aim foretold to within a bin or two is foretold."""
+RECORD_NOISE = 0.3
+"""Without it, the network would know each battle by its records."""
 ABLATED_SHARE = 0.03
 """Of the examples lose their flattener, and as many their priors, so that the network can do without either."""
 
@@ -55,8 +57,11 @@ def log_chances(network: Network, contexts: Any, curves: Any) -> Any:
     """What `movement.danger.network.blend` gives, as logarithms, for a batch and in jax."""
     from .network import forward, jax
 
-    steering = forward([network.context_in, network.context_out], contexts)[:, None, :]
-    gains, direct, bias = steering[..., :CURVES], steering[..., CURVES : 2 * CURVES], steering[..., 2 * CURVES :]
+    points = forward([network.aims_in, network.aims_middle, network.aims_out], contexts[:, CONTEXT:])
+    aims = points.reshape(len(points), USUAL_AIMS, -1) @ BETWEEN_POINTS
+    curves = jax.numpy.concatenate([curves, aims.transpose(0, 2, 1)], -1)
+    steering = forward([network.context_in, network.context_out], contexts[:, :CONTEXT])[:, None, :]
+    gains, direct, bias = steering[..., :BLENDED], steering[..., BLENDED : 2 * BLENDED], steering[..., 2 * BLENDED :]
     first = jax.nn.relu(forward([network.blend_in], curves * (1 + gains)) + bias)
     logits = forward([network.blend_middle, network.blend_out], first)[..., 0] + (curves * direct).sum(-1)
     return jax.nn.log_softmax(logits)
@@ -77,7 +82,8 @@ def _batches(guns: Sequence[Shots], rng: np.random.Generator) -> Iterator[tuple[
         rows = np.searchsorted(weights, rng.uniform(0, weights[-1], BATCH))
         kept = ablations[rng.choice(3, BATCH, p=odds)]
         contexts = shots.contexts[rows]
-        records = contexts[:, -2 * (CURVES + 1) :].reshape(BATCH, 2, CURVES + 1)
+        records = contexts[:, FIRST_RECORD:CONTEXT].reshape(BATCH, 2, CURVES + 1)
+        records[..., :CURVES] += rng.normal(0, RECORD_NOISE, (BATCH, 2, CURVES))
         records[..., :CURVES] *= kept[:, None, :]
         yield contexts, shots.curves[rows], kept[:, None, :] / 255, labels(shots.factors[rows])
 
@@ -92,6 +98,8 @@ def fit_danger(guns: Split[Shots], fitting: Fitting) -> Model:
     rng, shots = fitting.rng, sum(len(gun.factors) for gun in guns.training)
     fresh = Network(*(layer for sizes in LAYER_SIZES for layer in new_layers(rng, sizes)))
     start = Network(**fitting.start) if fitting.start else fresh
+    if not start.aims_in.any():  # a model that was carried over, in which these have no say yet
+        start = start._replace(aims_in=fresh.aims_in, aims_middle=fresh.aims_middle, aims_out=fresh.aims_out)
 
     def foretold(batch: Any) -> Any:
         return jax.numpy.exp(log_chances(start, batch[0], batch[1] * batch[2]))

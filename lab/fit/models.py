@@ -140,9 +140,8 @@ MELEE_DANGER_NETWORK = Networks(
     MELEE_DANGER.name, "surf.melee_model", read_bullets, "no tank in these recordings sees a shot in a melee",
     MELEE_DANGER, lambda bot: bot.surf.melee_model, fit_melee_danger,
 )  # fmt: skip
-DUEL_MODELS = DANGER_NETWORK, ACE_NETWORKS, KNN_WEIGHTS
 MELEE_MODELS = MELEE_DANGER_NETWORK, MELEE_GUN_NETWORK, MELEE_WEIGHTS
-MODELS: dict[str, Fittable] = {each.name: each for each in (*DUEL_MODELS, *MELEE_MODELS)}
+MODELS: dict[str, Fittable] = {each.name: each for each in (DANGER_NETWORK, ACE_NETWORKS, KNN_WEIGHTS, *MELEE_MODELS)}
 
 
 def digest(numbers: Numbers) -> str:

@@ -26,7 +26,7 @@ from ..pool import Progress, run_all
 from ..range.clusters import mean
 from ..range.dangers import Job, Scores
 from ..range.games import Source
-from .sampling import RECORDING, SUBJECT
+from .sampling import SUBJECT
 
 Figures = dict[str, Floats]
 """By measure: a row for the model in use and one for the new, with a column for each shot."""
@@ -37,6 +37,7 @@ class Exam(NamedTuple):
 
     opponent: str
     samples: Path
+    recording: Path
 
 
 def check(model: str, bots: tuple[BotSettings, BotSettings], exams: Sequence[Exam], workers: int) -> dict[str, Any]:
@@ -67,7 +68,7 @@ def _summary(by_opponent: dict[str, list[Floats]]) -> dict[str, Any]:
 
 def _figures(model: str, bots: Sequence[BotSettings], exam: Exam, progress: Progress) -> Figures:
     if model == DANGER_NETWORK.name:
-        return _danger(bots, exam.samples.with_suffix(f".{RECORDING}"))
+        return _danger(bots, exam.recording)
     samples = pickle.loads(exam.samples.read_bytes())[exam.opponent]
     if isinstance(gun := MODELS[model], Weights):
         return {"vote score": np.array([vote_scores(samples, gun.in_use(bot), gun.search(bot)) for bot in bots])}

@@ -11,7 +11,6 @@ from pathlib import Path
 from typing import Any
 
 import tomli_w
-from pydantic import ValidationError
 
 from ...arena.formats import DUEL, MELEE, Format
 from ...arena.teams import Team
@@ -22,6 +21,7 @@ from ...royale.errors import GunrackError
 from ...royale.files import replacing
 from ..fit.fitting import Split
 from ..fit.models import MELEE_MODELS, MODELS, Fittable, Networks, digest
+from ..pool import Progress, run_all
 from ..roster import OurBot, OutsideBot
 from ..runner.battle import Task
 from ..runner.experiment import Battle, Experiment
@@ -29,13 +29,14 @@ from ..runner.identity import code_version
 from ..runner.results import first_change
 from ..runner.run import Runner
 from ..runner.workers import Play, Workers, play_all
+from .battles import BATTLES, IDENTITY, Kept, identity_of, is_whole, kept, recorded_in
 from .checks import Exam, check
 from .population import NO_SHIELD, Role, population
-from .sampling import COST, SUBJECT, cpu_seconds, sample
+from .sampling import SUBJECT, SUMMARY, cpu_seconds, sample, sample_again, write_files
 
 log = logging.getLogger(__name__)
 
-BATTLES, IDENTITY, RECIPE, PRESET = "battles", "identity.json", "recipe.toml", "trained.toml"
+RECIPE, PRESET = "recipe.toml", "trained.toml"
 FORMAT_VERSION = 1
 
 
@@ -49,11 +50,17 @@ class Training:
         battles: int,
         opponents: Sequence[str] = (),
         robots: Path | None = None,
+        earlier: Sequence[Path] = (),
     ) -> None:
         """`bot` is a preset or a TOML file. Each opponent is fought `battles` times, for at most `turns`."""
         self.folder, self._bot, self._seed, self._turns, self._battles = folder, bot, seed, turns, battles
         if Path(bot).resolve().parent == folder.resolve() and bot.lower().endswith(".toml"):
             raise GunrackError(f"--bot {bot}: is in the folder that is written; give each generation its own")
+        if any(each.resolve() == folder.resolve() for each in earlier):
+            raise GunrackError(f"--earlier {folder}: is the folder that is written, whose battles count anyway")
+        if not (battles or earlier):
+            raise GunrackError("--battles 0 leaves nothing to learn from; add --earlier FOLDER")
+        self._earlier = {each: recorded_in(each, folder) for each in earlier}
         self._settings = load_settings(bot)
         subject = OurBot(SUBJECT, load_settings(bot, [NO_SHIELD]))
         self.population = population(subject, opponents, robots)
@@ -75,8 +82,7 @@ class Training:
     @property
     def play(self) -> Play:
         """What the workers must do with a task."""
-        reported = frozenset(label for label, each in self.population.items() if each.role is Role.REPORTED)
-        return functools.partial(sample, self._turns, reported)
+        return functools.partial(sample, self._turns, {label: each.role for label, each in self.population.items()})
 
     def planned(self, models: Sequence[Fittable]) -> list[Task]:
         runners = dict.fromkeys(self._melees if model in MELEE_MODELS else self._duels for model in models)
@@ -88,15 +94,30 @@ class Training:
         ]
 
     def is_played(self, task: Task) -> bool:
-        return self._file(task.battle, COST).exists()
+        return is_whole(self._stem(task.battle))
 
     def fight(self, tasks: Sequence[Task], workers: Workers) -> Iterator[Battle]:
         """Each battle, once its files are written."""
         waiting = iter(tasks)
         for battle, packed in play_all(lambda: next(waiting, None), workers):
-            for suffix, content in pickle.loads(packed).items() if packed else ():  # the cost comes last
-                _write(self._file(battle, suffix), content)
+            write_files(self._stem(battle), pickle.loads(packed) if packed else {})
             yield battle
+
+    def unsampled(self) -> list[Kept]:
+        """The battles of earlier trainings that `sample` has yet to read."""
+        return [each for each in self._inherited() if not is_whole(each.stem)]
+
+    def sample(self, workers: int, progress: Progress) -> None:
+        battles = self.unsampled()
+        tasks = [functools.partial(sample_again, each.recording, each.summary, each.stem) for each in battles]
+        run_all(tasks, [each.summary.turns for each in battles], workers, progress)
+
+    def _inherited(self) -> list[Kept]:
+        """A folder that is named twice, or copied, counts once."""
+        return [*{each.stem: each for battles in self._earlier.values() for each in battles}.values()]
+
+    def _own(self, models: Sequence[Fittable]) -> list[Kept]:
+        return [kept(self._stem(task.battle)) for task in self.planned(models) if self.is_played(task)]
 
     def fit(self, models: Sequence[Fittable], from_scratch: bool, workers: int) -> dict[str, Any]:
         """Fit and check each model that is not yet fitted to these battles. Returns the recipe."""
@@ -108,11 +129,12 @@ class Training:
             log.warning("left out, since they cannot play: %s", ", ".join(sorted(absent)))
         done = read_toml(self.folder / RECIPE).get("models", {}) if (self.folder / RECIPE).exists() else {}
         for model in models:
-            battles = [task.battle for task in self.planned([model]) if self.is_played(task)]
+            inherited = (each for each in self._inherited() if (len(each.summary.roles) > 1) == (model in MELEE_MODELS))
+            battles = [*self._own([model]), *inherited]
             inputs = {
                 "start": "scratch" if from_scratch else digest(model.in_use(self._settings)),
                 "battles": len(battles),
-                "battles_digest": _hash([(self._file(each, COST).name) for each in battles]),
+                "battles_digest": _hash([each.stem.name for each in battles]),
             }
             if not (inputs.items() <= done.get(model.name, {}).items() and self._model_file(model).exists()):
                 done.pop(model.name, None)
@@ -121,17 +143,23 @@ class Training:
             recipe = self._write_recipe(done)
         return recipe
 
-    def _fit(self, model: Fittable, battles: list[Battle], from_scratch: bool, workers: int) -> dict[str, Any]:
+    def _fit(self, model: Fittable, battles: list[Kept], from_scratch: bool, workers: int) -> dict[str, Any]:
         began, exams = cpu_seconds(), []
         samples: dict[Role, list[Any]] = {Role.TRAINING: [], Role.STOPPING: []}
         names: dict[Role, set[str]] = {role: set() for role in Role}
-        for file in (self._file(battle, model.name) for battle in battles):
-            for label, found in _read_samples(file).items():
-                names[role := self.population[label].role].add(label)
+        for battle in battles:
+            for label, found in battle.samples(model.name).items():
+                names[role := battle.summary.roles[label]].add(label)
                 if role is Role.REPORTED:
-                    exams.append(Exam(label, file))
+                    exams.append(Exam(label, battle.stem.with_suffix(f".{model.name}"), battle.recording))
                 else:
                     samples[role].append(found)
+        if not battles:
+            raise GunrackError(
+                f"{model.name} has no battle to learn from; raise --battles, or leave it out of --models"
+            )
+        if both := names[Role.TRAINING] & (names[Role.STOPPING] | names[Role.REPORTED]):
+            raise GunrackError(f"{min(both)} is trained on in one folder and held out in another; leave one out")
         if not samples[Role.TRAINING]:
             raise GunrackError(f"battles of {self._turns} turns are too short to fit {model.name}; raise --turns")
         log.info("fitting %s to %d opponents", model.name, len(names[Role.TRAINING]))
@@ -161,8 +189,6 @@ class Training:
 
     def _write_recipe(self, models: dict[str, Any]) -> dict[str, Any]:
         models = {name: models[name] for name in MODELS if name in models and self._model_file(MODELS[name]).exists()}
-        played = [task.battle for task in self.planned([*MODELS.values()]) if self.is_played(task)]
-        costs = [json.loads(self._file(battle, COST).read_bytes()) for battle in played]
         recipe = {
             "format": FORMAT_VERSION,
             "code": code_version(),
@@ -170,8 +196,12 @@ class Training:
             "seed": self._seed,
             "turns": self._turns,
             "battles": self._battles,
-            "turns_played": sum(cost["turns"] for cost in costs),
-            "cpu_seconds": {stage: round(sum(cost[stage] for cost in costs)) for stage in ("playing", "sampling")},
+            **_totals(self._own([*MODELS.values()])),
+            "earlier": [
+                identity_of(folder).model_dump(include={"code", "seed"})
+                | _totals([kept(each.stem) for each in battles])
+                for folder, battles in self._earlier.items()
+            ],
             "models": models,
         }
         if models:
@@ -183,24 +213,21 @@ class Training:
         """Opponents may come and go between runs, but nothing that made a kept battle may change."""
         file, now = self.folder / IDENTITY, self._duels.identity().model_copy(update={"opponents": []})
         now.bots["options"] = {"turns": self._turns}
-        if any((self.folder / BATTLES).glob(f"*.{COST}")):
-            try:
-                before = Experiment.model_validate_json(file.read_bytes())
-            except (OSError, ValidationError):
-                raise GunrackError(f"{file}: is missing or damaged; give another folder to start afresh") from None
+        if any((self.folder / BATTLES).glob(f"*.{SUMMARY}")):
+            before = identity_of(self.folder)
             before.bots, now.bots = now.bots | before.bots, before.bots | now.bots
             if change := first_change(before, now):
                 change = change.replace("options.turns", "--turns")
                 raise GunrackError(
-                    f"{self.folder}: cannot be resumed, as {change}; give another folder to start afresh"
+                    f"{self.folder}: cannot be resumed, as {change}; give another folder, and this one as --earlier"
                 )
         elif not file.exists() and self.folder.exists() and (self.folder.is_file() or any(self.folder.glob("[!.]*"))):
             raise GunrackError(f"{self.folder}: is neither an empty folder nor a training's; give another")
         _write(file, now.model_dump_json().encode())
 
-    def _file(self, battle: Battle, suffix: str) -> Path:
+    def _stem(self, battle: Battle) -> Path:
         title = "melee" if len(battle.bots) > 2 else re.sub(r"[^A-Za-z0-9]+", "-", battle.bots[1])[:60]
-        return self.folder / BATTLES / f"{title}-{_hash(battle.bots)}-{battle.number}.{suffix}"
+        return self.folder / BATTLES / f"{title}-{_hash(battle.bots)}-{battle.number}"
 
     def _model_file(self, model: Fittable) -> Path:
         return self.folder / f"{model.name}.{'npz' if isinstance(model, Networks) else 'toml'}"
@@ -215,10 +242,7 @@ def _write(path: Path, content: bytes) -> None:
         draft.write_bytes(content)
 
 
-def _read_samples(file: Path) -> dict[str, Any]:
-    try:
-        return dict(pickle.loads(file.read_bytes()))
-    except Exception:  # a garbled pickle raises anything
-        raise GunrackError(
-            f"{file}: is missing or damaged; delete {file.with_suffix('.' + COST)} to play it again"
-        ) from None
+def _totals(battles: Sequence[Kept]) -> dict[str, Any]:
+    summaries = [each.summary for each in battles]
+    seconds = {stage: round(sum(getattr(each, stage) for each in summaries)) for stage in ("playing", "sampling")}
+    return {"turns_played": sum(each.turns for each in summaries), "cpu_seconds": seconds}

@@ -7,7 +7,6 @@ import numpy as np
 from ...learn.factors import factor_of
 from ...learn.lanes import clear
 from ...royale.jit import bind, jit
-from ...royale.rules import bullet_speed
 from ...world.records import Floats, Point, Row, Rows, Singles, reserve
 from ...world.scene import Scene
 from ...world.tanks import Enemy
@@ -16,7 +15,7 @@ from ...world.world import World
 from ..settings import SurfSettings
 from .estimators import CURVES, DODGES, ESTIMATORS, SHAPES, SHOTS, VISITS, Memory, draw_curves, new_memories, remember
 from .model import BINS, Danger
-from .network import CONTEXT, DANGER, FORGETTING, RECORD, Network, blend, fill_context, note_shot, note_test
+from .network import DANGER, FORGETTING, INPUTS, RECORD, Network, blend, fill_context, note_shot, note_test
 from .plain_guns import FIRST_BELIEF, LEAST_BELIEF, PLAIN_GUNS, foretell, weigh_miss, weigh_shot
 from .situation import FEATURES, FROM_SHOT, describe
 
@@ -37,7 +36,7 @@ class Blend(Danger):
         super().__init__(settings, world, np.random.default_rng(0), enemy)
         self._waves, slots = enemy.incoming, enemy.incoming.slots
         self.curves = reserve((slots, CURVES, BINS), np.float32)
-        self.contexts = np.zeros((slots, CONTEXT), np.float32)
+        self.contexts = np.zeros((slots, INPUTS), np.float32)
         """By slot, these two are what the network was given."""
         self.belief = np.array(FIRST_BELIEF)
         if not settings.priors:
@@ -52,7 +51,7 @@ class Blend(Danger):
         known = self._memories, self._records, self.belief, self._situations
         outputs = self.curves, self.contexts, self._chances_by_gun, self._chances
         self._judge = bind(_judge, fitted, known, scene.at_launch, judged, outputs)
-        self._describe = bind(_describe, scene.state, scene.track, self._situations)
+        self._describe = bind(_describe, scene.state, scene.at_launch, scene.track, self._situations)
         self._remember_visits, self._remember_dodge = (
             bind(_remember, self._memories[kind], self._situations, waves)
             for kind, waves in ((VISITS, self._waves.passing[0]), (DODGES, judged))
@@ -87,8 +86,9 @@ class Blend(Danger):
 
 
 @jit
-def _describe(state: Rows, track: Rows, situations: Singles, power: float, shots: int) -> None:
-    describe(state[0], track, bullet_speed(power), shots / SHOTS_A_CLOCK_UNIT, situations[state[0].slot])
+def _describe(state: Rows, at_launch: Rows, track: Rows, situations: Singles, power: float, shots: int) -> None:
+    scene = state[0]
+    describe(scene, at_launch[scene.slot - 1], track, power, shots / SHOTS_A_CLOCK_UNIT, situations[scene.slot])
 
 
 @jit

@@ -14,7 +14,7 @@ from ...royale.rules import TANK_RADIUS
 from ...world.records import Row, Singles
 from .model import BIN_WIDTH, BINS, SPAN, add_danger
 from .plain_guns import CIRCULAR, HEAD_ON, HEAD_ON_BEFORE_MOVING, LINEAR, PLAIN_GUN_NAMES, SIDEWAYS_LEAD, plain_factor
-from .situation import ESCAPE_AHEAD, ESCAPE_BEHIND, FEATURES
+from .situation import ESCAPE_AHEAD, ESCAPE_BEHIND, FEATURES, REMEMBERED
 
 MEMORY_NAMES = "shots", "dodges", "visits"
 SHOTS, DODGES, VISITS = range(3)
@@ -29,6 +29,7 @@ class Estimator(NamedTuple):
     width: float  # of each neighbour's bump: in guess factors for shots, in tank widths for our own positions
     by_escape: bool  # whether angles scale with the room that the walls leave, as in the best guns
     weights: dict[str, float]
+    grows: bool = False  # whether it takes more neighbours as the memory fills, as a gun with fixed segments does
 
 
 _MOVING = {"flight": 3.0, "lateral_speed": 4.0, "acceleration": 2.0, "escape_ahead": 3.0}
@@ -40,6 +41,10 @@ _RICH = _MOVING | {
     "drift_8": 2.0,
 }
 _SEGMENTS = {"distance": 4.0, "lateral_speed": 4.0, "acceleration": 3.0, "since_speed_change": 2.5, "room": 2.0}
+_ORBIT = {"orbit_ahead": 4.3, "orbit_behind": 2.0, "acceleration": 0.9}
+_TIMED = {"since_braking": 2.5, "since_speed_change": 1.0, "drift_20": 0.9}
+_RECENT = {"from_shot": 3.0, "clock": 5.0}
+_COARSE = {"distance": 3.4, "lateral_speed": 1.1, "acceleration": 3.4, "orbit_ahead": 2.5}
 ESTIMATORS = (
     Estimator(SHOTS, 8, 0.06, False, _SEGMENTS | {"since_braking": 1.5, "clock": 0.05}),
     Estimator(SHOTS, 12, 0.12, True, _RICH | {"clock": 0.1}),
@@ -51,8 +56,15 @@ ESTIMATORS = (
     Estimator(VISITS, 80, 1.0, False, _SEGMENTS | {"since_braking": 1.0}),
     Estimator(VISITS, 50, 1.3, True, _RICH | {"drift_20": 1.0, "from_shot": 1.0, "since_speed_change": 1.0}),
     Estimator(VISITS, 20, 1.3, True, _RICH | {"from_shot": 1.5, "clock": 1.0}),
+    Estimator(VISITS, 85, 1.25, False, _ORBIT | _TIMED | {"flight": 2.7, "lateral_speed": 5.6, "speed": 1.9}, True),
+    Estimator(VISITS, 44, 0.8, False, _ORBIT | _RECENT | {"flight": 4.0, "drift_20": 2.2, "advancing_speed": 1.7}),
+    Estimator(VISITS, 60, 1.0, False, _COARSE | {"distance": 6.8, "since_speed_change": 3.4}, True),
+    Estimator(DODGES, 32, 1.1, False, _COARSE | {"lateral_speed": 3.1, "power": 1.6, "clock": 0.5}),
+    Estimator(DODGES, 14, 2.0, False, {"lateral_speed": 1.0, "acceleration": 1.2, "clock": 25.0}),
 )
-_MEMORY, _NEIGHBOURS, _WIDTH, _BY_ESCAPE = (np.array(column) for column in list(zip(*ESTIMATORS, strict=True))[:4])
+USUAL_MEMORY = 2500
+"""With so many entries, an estimator that grows takes just its `neighbours`."""
+_MEMORY, _NEIGHBOURS, _WIDTH, _BY_ESCAPE, _, _GROWS = map(np.array, zip(*ESTIMATORS, strict=True))
 _WEIGHTS = np.array([[each.weights.get(name, 0.0) for name in FEATURES] for each in ESTIMATORS], np.float32)
 
 PLAIN_AIMS = (
@@ -82,13 +94,13 @@ class Memory(NamedTuple):
 
 
 def new_memories() -> tuple[Memory, ...]:
-    points = [new_points(len(FEATURES), capacity) for capacity in CAPACITIES]
+    points = [new_points(REMEMBERED, capacity) for capacity in CAPACITIES]
     return tuple(Memory(each, np.zeros(capacity_of(each), OUTCOME), np.zeros(1, np.int64)) for each in points)
 
 
 @jit
 def remember(memory: Memory, situation: Singles, factor: float) -> None:
-    outcome = memory.outcomes[add_point(memory.points, memory.added[0], situation)]
+    outcome = memory.outcomes[add_point(memory.points, memory.added[0], situation[:REMEMBERED])]
     memory.added[0] += 1
     outcome.factor = factor
     outcome.share_of_escape = factor / situation[ESCAPE_AHEAD if factor > 0 else ESCAPE_BEHIND]
@@ -109,11 +121,14 @@ def _draw_shapes(scene: Row, wave: Row, aimed_from: tuple[float, float], situati
 def _draw_estimator(
     index: int, memory: Memory, situation: Singles, tank_width: float, density: Singles, extra: Singles
 ) -> None:
-    found, distances = np.empty(_NEIGHBOURS[index], np.int64), np.empty(_NEIGHBOURS[index], np.float32)
-    weights = np.empty(len(FEATURES), np.float32)  # a read-only array would compile `nearest` a second time
-    for feature in range(len(FEATURES)):
+    wanted = _NEIGHBOURS[index]
+    if _GROWS[index]:
+        wanted = 1 + int(wanted * math.sqrt(min(memory.added[0], len(memory.outcomes)) / USUAL_MEMORY))
+    found, distances = np.empty(wanted, np.int64), np.empty(wanted, np.float32)
+    weights = np.empty(REMEMBERED, np.float32)  # a read-only array would compile `nearest` a second time
+    for feature in range(REMEMBERED):
         weights[feature] = _WEIGHTS[index, feature]
-    count = nearest(memory.points, memory.added[0], situation, weights, found, distances)
+    count = nearest(memory.points, memory.added[0], situation[:REMEMBERED], weights, found, distances)
     of_shots = _MEMORY[index] == SHOTS
     width = _WIDTH[index] * (1.0 if of_shots else tank_width)
     for place in range(count):

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...learn.dense import dense
-from ...learn.lanes import LANES, Lanes, exp, highest, larger, load, spread, store, total
-from ...learn.models import ModelKind
+from ...learn.dense import add_inputs, dense
+from ...learn.lanes import LANES, Lanes, clear, exp, highest, larger, load, spread, store, total
+from ...learn.models import Earlier, Model, ModelKind
 from ...royale.jit import jit, jit_vectorised
 from ...world.records import Row, Singles
 from .estimators import CURVE_NAMES, CURVES, DODGES, SHOTS, Memory
@@ -19,7 +19,18 @@ from .situation import FEATURES, FROM_SHOT
 HIDDEN = 32
 FORGETTING = (0.999, 0.98)
 """A wave's worth of forgetting, in the long and the short record of each curve."""
-CONTEXT = FROM_SHOT + 3 + len(FORGETTING) * (CURVES + 1)
+FIRST_RECORD = FROM_SHOT + 3
+CONTEXT = FIRST_RECORD + len(FORGETTING) * (CURVES + 1)
+AIM_FEATURES = tuple(place for place, name in enumerate(FEATURES) if name not in ("from_shot", "clock"))
+INPUTS = CONTEXT + len(AIM_FEATURES)
+"""The context, and then the inputs of the usual aims."""
+USUAL_AIMS, AIM_POINTS = 2, 32
+"""Curves that a network draws from the situation alone, at so many points: where guns tend to fire in such a one."""
+BLENDED = CURVES + USUAL_AIMS
+BETWEEN_POINTS = np.maximum(
+    1 - abs(np.subtract.outer(np.arange(AIM_POINTS) + 0.5, (np.arange(BINS) + 0.5) * AIM_POINTS / BINS)), 0
+).astype(np.float32)
+"""Each point's share in each bin."""
 
 RECORD = np.dtype([("shots", "f4"), ("tested", "f4")], align=True)
 """How well a curve has foretold: its height at the bullets that showed, and its area where one would have shown.
@@ -37,15 +48,44 @@ class Network(NamedTuple):
     blend_in: Singles
     blend_middle: Singles
     blend_out: Singles
+    aims_in: Singles
+    aims_middle: Singles
+    aims_out: Singles
 
 
-LAYER_SIZES = (CONTEXT, HIDDEN, 2 * CURVES + HIDDEN), (CURVES, HIDDEN, HIDDEN, 1)
+LAYER_SIZES = (
+    (CONTEXT, HIDDEN, 2 * BLENDED + HIDDEN),
+    (BLENDED, HIDDEN, HIDDEN, 1),
+    (len(AIM_FEATURES), HIDDEN, HIDDEN, USUAL_AIMS * AIM_POINTS),
+)
 _SHAPES = [(inputs + 1, outputs) for sizes in LAYER_SIZES for inputs, outputs in itertools.pairwise(sizes)]
+_CONTEXT_NAMES = *FEATURES[:FROM_SHOT], "power", "shots_seen", "waves_seen"
+FIRST_CURVES = 29
+"""Those that a model of version 0.1.0 knows."""
+
+
+def _widened(old: Model) -> Model:
+    """A model of version 0.1.0 gives no weight to what has been added since."""
+    added, first = BLENDED - FIRST_CURVES, FIRST_RECORD + FIRST_CURVES
+    records = np.repeat([first, first + FIRST_CURVES + 1], CURVES - FIRST_CURVES)
+    aims = {name: np.zeros(shape, np.float32) for name, shape in zip(Network._fields, _SHAPES, strict=True)}
+    return aims | old | {
+        "context_in": np.insert(old["context_in"], records, 0, 0),
+        "context_out": np.insert(old["context_out"], np.repeat([FIRST_CURVES, 2 * FIRST_CURVES], added), 0, 1),
+        "blend_in": np.insert(old["blend_in"], [FIRST_CURVES] * added, 0, 0),
+    }  # fmt: skip
+
+
 DANGER = ModelKind(
     "danger",
     Path(__file__).with_name("danger.npz"),
     dict(zip(Network._fields, _SHAPES, strict=True)),
-    (*FEATURES[:FROM_SHOT], "power", "shots_seen", "waves_seen", *CURVE_NAMES),
+    (*_CONTEXT_NAMES, *CURVE_NAMES, *(FEATURES[place] for place in AIM_FEATURES)),
+    Earlier(
+        dict(zip(Network._fields, [(78, 32), (33, 90), (30, 32), (33, 32), (33, 1)], strict=False)),
+        (*_CONTEXT_NAMES, *CURVE_NAMES[:FIRST_CURVES]),
+        _widened,
+    ),
 )
 
 
@@ -86,7 +126,9 @@ def fill_context(
     context[FROM_SHOT] = wave.power - 1.5
     context[FROM_SHOT + 1] = math.log(1 + min(memories[SHOTS].added[0], 400)) / 3 - 1
     context[FROM_SHOT + 2] = math.log(1 + min(memories[DODGES].added[0], 3000)) / 4 - 1
-    index = FROM_SHOT + 3
+    for place, feature in enumerate(AIM_FEATURES):
+        context[CONTEXT + place] = 4 * situation[feature] - 2
+    index = FIRST_RECORD
     for span in range(len(FORGETTING)):
         overall = gun_skill(records, span)
         for curve in range(CURVES):
@@ -100,17 +142,24 @@ def fill_context(
 @jit
 def blend(network: Network, context: Singles, curves: Singles, chances: Singles) -> None:
     """Fill `chances`, which sum to 1 over the bins. The bins are the lanes."""
-    steering, hidden = np.empty(2 * CURVES + HIDDEN, np.float32), np.empty((HIDDEN + CURVES, LANES), np.float32)
-    inputs, tops = hidden[HIDDEN:], spread(-np.inf)
+    steering, hidden = np.empty(2 * BLENDED + HIDDEN, np.float32), np.empty((HIDDEN + BLENDED, LANES), np.float32)
+    inputs, tops, aims = hidden[HIDDEN:], spread(-np.inf), np.empty((USUAL_AIMS, BINS), np.float32)
+    dense(context[CONTEXT:], network.aims_in, hidden[0], True)
+    dense(hidden[0], network.aims_middle, hidden[1], True)
+    dense(hidden[1], network.aims_out, steering, False)
+    for aim in range(USUAL_AIMS):
+        clear(aims[aim])
+        add_inputs(steering[aim * AIM_POINTS :], BETWEEN_POINTS, aims[aim], aims[aim], False)
     dense(context, network.context_in, hidden[0], True)
     dense(hidden[0], network.context_out, steering, False)
     for first in range(0, BINS, LANES):
         logits = spread(0)
-        for curve in range(CURVES):
-            store(inputs[curve], 0, load(curves[curve], first) * (1 + steering[curve]))
-            logits += load(curves[curve], first) * steering[CURVES + curve]
+        for curve in range(BLENDED):
+            heights = load(curves[curve] if curve < CURVES else aims[curve - CURVES], first)
+            store(inputs[curve], 0, heights * (1 + steering[curve]))
+            logits += heights * steering[BLENDED + curve]
         for unit in range(HIDDEN):
-            store(hidden[unit], 0, larger(_unit(inputs, network.blend_in, unit) + steering[2 * CURVES + unit], 0))
+            store(hidden[unit], 0, larger(_unit(inputs, network.blend_in, unit) + steering[2 * BLENDED + unit], 0))
         for unit in range(HIDDEN):
             logits += larger(_unit(hidden, network.blend_middle, unit), 0) * network.blend_out[unit, 0]
         store(chances, first, logits)

@@ -1,4 +1,5 @@
 import json
+import shutil
 import tomllib
 from concurrent.futures import Future
 
@@ -70,7 +71,7 @@ def test_the_preset_plays_the_new_models_and_the_recipe_says_how_they_were_made(
         assert (found["start"], found["digest"]) == (digest(model.in_use(champion)), digest(model.in_use(trained)))
         assert all(FEW[opponent] == role for role, names in found["opponents"].items() for opponent in names)
     assert list(recipe["models"]["ace"]["held_out"]["hit rate %"]["change_by_opponent"]) == ["orbiter"]
-    scored = ["range", str(next(tmp_path.glob("battles/*.gz"))), "--dangers=blend", "--target=gunrack subject"]
+    scored = ["range", str(next(tmp_path.glob("battles/orbiter*.gz"))), "--dangers=blend", "--target=gunrack subject"]
     bits = json.loads(CliRunner().invoke(app, [*scored, "--json", "--workers=1"]).stdout)["dangers"]["blend"]["bits"]
     assert recipe["models"]["danger"]["held_out"]["bits a shot"]["in_use"] == pytest.approx(bits, abs=1e-4)
 
@@ -90,6 +91,27 @@ def test_a_run_that_is_interrupted_plays_no_battle_twice_and_ends_as_one_that_is
     assert played == [*FEW, *FEW, "mirror"]
 
 
+def test_earlier_battles_teach_just_what_they_did_when_played_and_count_once(played, tmp_path):
+    first, both = tmp_path / "first", "knn,melee-knn"
+    then = train(first, "--from-scratch", models=both)
+    shutil.copytree(first, tmp_path / "copy")
+    earlier = f"--earlier={first}", f"--earlier={tmp_path / 'copy'}"
+    again = train(tmp_path / "again", "--from-scratch", "--battles=0", *earlier, models=both)
+    assert len(played) == len(FEW) + 1 and again["earlier"][0]["turns_played"] == then["turns_played"]
+    for name, model in again["models"].items():
+        assert all(model[key] == then["models"][name][key] for key in ("battles", "opponents"))
+        assert model["held_out"]["vote score"]["in_use"] == then["models"][name]["held_out"]["vote score"]["in_use"]
+    assert train(tmp_path / "more", "--seed=1", *earlier)["models"]["knn"]["battles"] == 2 * len(FEW)
+
+
+def test_an_opponent_that_judges_in_one_folder_is_not_learned_from_in_another(played, tmp_path):
+    train(tmp_path / "first")
+    summary = next(tmp_path.glob("first/battles/orbiter*.json"))
+    summary.write_text(summary.read_text().replace("reported", "training"))
+    with pytest.raises(GunrackError, match="orbiter is trained on in one folder and held out in another"):
+        train(tmp_path / "second", f"--earlier={tmp_path / 'first'}")
+
+
 def test_a_robot_that_cannot_play_is_left_out_but_a_named_opponent_is_an_error(played, tmp_path, monkeypatch):
     broken = {"broken": Opponent(OutsideBot("broken", "exit 1"), Role.TRAINING, optional=True)}
     monkeypatch.setattr(population, "classic_robots", lambda _: broken)
@@ -100,7 +122,13 @@ def test_a_robot_that_cannot_play_is_left_out_but_a_named_opponent_is_an_error(p
 
 @pytest.mark.parametrize(
     ("word", "cause"),
-    [("--models=dangr", 'mean "danger"'), ("--robots=absent", "is not a folder"), ("--seed=0", "neither an empty")],
+    [
+        ("--models=dangr", 'mean "danger"'),
+        ("--robots=absent", "is not a folder"),
+        ("--seed=0", "neither an empty"),
+        ("--earlier=absent", "not the folder of a training"),
+        ("--battles=0", "nothing to learn from"),
+    ],
 )
 def test_bad_input_is_refused_before_anything_is_written(played, tmp_path, word, cause):
     (tmp_path / "knn.toml").write_text("mine")

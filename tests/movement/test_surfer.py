@@ -10,7 +10,7 @@ from gunrack.bot.presets import load_settings
 from gunrack.bot.sketch import sketch
 from gunrack.movement.danger.estimators import CURVES
 from gunrack.movement.danger.model import BINS
-from gunrack.movement.danger.network import CONTEXT, DANGER, Network, blend
+from gunrack.movement.danger.network import DANGER, INPUTS, Network, blend
 from gunrack.royale.events import BotHitBotEvent, BotHitWallEvent
 from gunrack.royale.messages import GameSetup
 from gunrack.sparring.catalog import SPARRING
@@ -81,7 +81,7 @@ def test_the_compiled_network_gives_what_was_fitted():
     from gunrack.lab.fit.danger import log_chances
 
     rng = np.random.default_rng(0)
-    context, curves = rng.normal(0, 0.3, CONTEXT).astype("f4"), rng.random((CURVES, BINS), "f4")
+    context, curves = rng.normal(0, 0.3, INPUTS).astype("f4"), rng.random((CURVES, BINS), "f4")
     chances = np.zeros(BINS, "f4")
     blend(network, context, curves, chances)
     assert chances == pytest.approx(np.exp(log_chances(network, context[None], curves.T[None]))[0], abs=1e-4)
