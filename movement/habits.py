@@ -18,6 +18,7 @@ CHASING_SPEED = 4.0
 JUDGED_TURNS = 600
 SAME_DEGREES = 1e-6
 STEERING_SHARE = 0.25
+TURNS_A_START = 30
 SIDE_ON_COSINE, SIDE_ON_TURNS = 0.42, 20
 LAGS = 16
 MIRROR_MEMORY_TURNS = 100
@@ -26,8 +27,8 @@ STRANGER_PIXELS = 200.0
 
 HABITS = np.dtype(
     [
-        *[(name, "f8") for name in ("direction", "advancing_speed", "turn_rate", "end_on")],
-        *[(name, "i8") for name in ("seen_turn", "moving_turns", "steering_turns")],
+        *[(name, "f8") for name in ("direction", "advancing_speed", "turn_rate", "end_on", "speed")],
+        *[(name, "i8") for name in ("seen_turn", "moving_turns", "steering_turns", "starts")],
         ("reflections", "f8", (LAGS, 2)),  # ours, by turn
         ("errors", "f8", (LAGS,)),  # how far it usually is from each, by age
     ],
@@ -39,7 +40,9 @@ class Habits:
     def __init__(self) -> None:
         self.chases = False
         self.steers = False
-        """Whether it keeps adjusting its course or stays side on, as if circling us. Others drive in lines and arcs."""
+        """Whether it keeps adjusting its course, stopping, or side on to us. Others drive in long lines and arcs."""
+        self.has_driven = False
+        """Whether it has moved for long enough to judge that."""
         self.mirror_lag: int | None = None
         self._habits = np.zeros(1, HABITS)
         self._habits["errors"], self._habits["seen_turn"] = STRANGER_PIXELS, -1
@@ -47,7 +50,7 @@ class Habits:
 
     def observe(self, world: World, enemy: Enemy) -> None:
         us, tank = (world.me.x, world.me.y), (enemy.x, enemy.y, enemy.direction, enemy.speed)
-        self.chases, self.steers, lag = self._observe(world.turn, enemy.turn, us, tank, world.arena)
+        self.chases, self.steers, self.has_driven, lag = self._observe(world.turn, enemy.turn, us, tank, world.arena)
         self.mirror_lag = lag if lag >= 0 else None
 
 
@@ -63,7 +66,7 @@ def mirror_aim(path: Rows, lag: int, bullet_speed: float, arena: Point) -> float
 @jit
 def _observe(
     all_habits: Rows, turn: int, seen_turn: int, us: Point, enemy: State, arena: Point
-) -> tuple[bool, bool, int]:
+) -> tuple[bool, bool, bool, int]:
     habits, (x, y, direction, speed) = all_habits[0], enemy
     # Only the turns in which it moves count: a rammer stands still at the start, and when it has arrived.
     if seen_turn == habits.seen_turn + 1 and speed:
@@ -75,15 +78,19 @@ def _observe(
             unsteered = min(rate, abs(rate - habits.turn_rate), abs(rate - max_body_turn(speed)))
             habits.steering_turns += unsteered > SAME_DEGREES
             habits.turn_rate = rate
+            habits.starts += speed * habits.speed <= 0
             habits.end_on += abs(advancing_speed / speed)
-    habits.seen_turn, habits.direction = seen_turn, direction
+    habits.seen_turn, habits.direction, habits.speed = seen_turn, direction, speed
     judged = min(habits.moving_turns, JUDGED_TURNS)
-    steers = habits.steering_turns > STEERING_SHARE * judged or habits.end_on < SIDE_ON_COSINE * (
-        judged - SIDE_ON_TURNS
+    steers = (
+        habits.steering_turns > STEERING_SHARE * judged
+        or habits.end_on < SIDE_ON_COSINE * (judged - SIDE_ON_TURNS)
+        or habits.starts > 2 + judged / TURNS_A_START
     )
     return (
         habits.advancing_speed > CHASING_SPEED,
         steers,
+        judged > 2 * SIDE_ON_TURNS,
         _mirror_lag(habits, turn, (arena[0] - us[0], arena[1] - us[1]), x, y),
     )
 

@@ -13,13 +13,16 @@ from ...world.world import World
 from ..habits import Habits
 from ..plan import Parry, Plan
 from ..steering import clear_of_walls, head_for
-from .parry import SIDESTEPS, Stance, plan_parry
+from .parry import Interception, Stance, arrival, plan_parry, sidestep_speeds
 from .sightlines import Sightlines
 
 LEAKS = (21.0, 0.05), (35.0, 0.016)
 """Damage, and a share of that stopped. With more than any of these let through, surfing would score better."""
-WIDEST_DOUBT_PIXELS = 2.5
-SHOTS_TO_KNOW_HABITS = 6
+LEAST_SECOND_CHANCE = 0.15
+"""A second try that is less likely only delays the shot at the next bullet."""
+DODGING_TURNS = 20
+"""So long before a bullet arrives, there is time for a second try and then for a dodge."""
+JUDGING_SHOTS = range(7, 20)
 WORTH_STOPPING_POWER = 0.3
 """A weaker bullet costs the enemy little more than it costs us to stop."""
 TOUCHING, TOO_NEAR, CLOSE, ROOMY = 45.0, 90.0, 140.0, 200.0
@@ -39,16 +42,14 @@ class Shield:
         self._parry: Parry | None = None
         """The shot that will meet the next bullet."""
         self._world, self._enemy, self._waves, self._habits = world, enemy, enemy.incoming, habits
-        self._sightlines = Sightlines(enemy.incoming)
+        self._sightlines = Sightlines(enemy)
         self._settling_turn = turns_to_cool(START_GUN_HEAT, world.setup.gun_cooling_rate) - SETTLING_TURNS
         self._surfed_round = self._surfed_rounds = self._parries = self._last_parry_turn = 0
         self._stopped = self._leaked = 0.0
         self._way = 1.0
-        self._strayed: set[int] = set()
-        """The slots of bullets that a first parry has missed."""
         self._speeds: deque[float] = deque()
-        self._handled: dict[int, int] = {}
-        """By slot, the waves dealt with, and the turn in which our bullet should meet each."""
+        self._handled: dict[int, Interception] = {}
+        """By slot, the waves dealt with."""
         self._committed = self._cramped = self._given_up = False
 
     def holds(self) -> bool:
@@ -61,7 +62,7 @@ class Shield:
         if world.duel_began:
             self._committed, self._cramped, self._handled = False, False, {}
             self._speeds.clear()
-            self._strayed.clear()
+            self._sightlines.untried.clear()
             self._last_parry_turn = 0
         for wave, direction, hit, _ in self._waves.revealed:
             self._learn(wave, direction, hit)
@@ -69,7 +70,7 @@ class Shield:
         self._given_up |= self._game_is_better_surfed()
         distance = length(enemy.x - me.x, enemy.y - me.y)
         if world.turn < self._settling_turn and not after_melee:  # while guns are hot, there is time to back off
-            self._cramped |= distance < ROOMY
+            self._cramped |= distance < (ROOMY if self._habits.chases else CLOSE)
             return not (self._cramped or self._given_up)
         if after_melee or self._round_is_better_surfed(me, enemy, distance):
             self._surfed_round = world.round
@@ -80,10 +81,13 @@ class Shield:
     def _game_is_better_surfed(self) -> bool:
         """A shielded round scores only for survival, so a tank that is easy to hit is worth more shot."""
         return (
-            any(self._leaked > damage + share * self._stopped for damage, share in LEAKS)
+            self._is_too_much(self._leaked)
             or self._surfed_rounds > 2 + self._world.round / 4
-            or (not self._habits.steers and self._waves.fired > SHOTS_TO_KNOW_HABITS)
+            or (self._habits.has_driven and not self._habits.steers and self._waves.fired in JUDGING_SHOTS)
         )
+
+    def _is_too_much(self, leaked: float) -> bool:
+        return any(leaked > damage + share * self._stopped for damage, share in LEAKS)
 
     def _round_is_better_surfed(self, me: BotState, enemy: Enemy, distance: float) -> bool:
         waves = self._waves
@@ -120,20 +124,26 @@ class Shield:
         else:
             self._stopped += bullet_damage(wave["power"])
             self._parries += 1
-        if not self._sightlines.learn(wave.slot, direction) and not self._parries:
-            self._given_up = True
+        if not self._sightlines.learn(wave.slot, direction) and hit and self._leaked > self._stopped:
+            self._given_up |= self._is_not_worth_a_hit(wave)  # another is on its way, and there is time to dodge it
 
     def _check_parries(self) -> None:
-        """A bullet that is still coming after ours has passed it was not on its line."""
-        in_flight = self._waves.in_flight
-        self._handled = {slot: meeting for slot, meeting in self._handled.items() if slot in in_flight}
-        self._strayed.intersection_update(in_flight)
-        for slot in [slot for slot, meeting in self._handled.items() if meeting == self._world.turn]:
-            if self._sightlines.has_second_guess and slot not in self._strayed:
-                self._strayed.add(slot)
-                del self._handled[slot]
-            # The hit will show the gun's rule, but is not worth taking from easy prey.
-            self._given_up |= not (self._parries or self._habits.steers)
+        """A bullet that is still coming after ours has passed it was not in the shadow, and gets a second try."""
+        waves, sightlines = self._waves, self._sightlines
+        self._handled = {slot: plan for slot, plan in self._handled.items() if slot in waves.in_flight}
+        sightlines.untried = {slot: left for slot, left in sightlines.untried.items() if slot in waves.in_flight}
+        for slot in [slot for slot, plan in self._handled.items() if plan.meeting == self._world.turn]:
+            wave, me = waves.shots[slot], self._world.me
+            last_chance = slot in sightlines.untried or arrival(wave, me.x, me.y) < self._world.turn + DODGING_TURNS
+            if last_chance or self._leaked > self._stopped / 3:
+                self._given_up |= self._is_not_worth_a_hit(wave)
+            if slot not in sightlines.untried:
+                sightlines.note_miss(slot, self._handled.pop(slot).shadow)
+
+    def _is_not_worth_a_hit(self, wave: Row) -> bool:
+        """A hit shows the gun's rule. That is no use against easy prey, nor if the hit itself ends the trial."""
+        easy_prey = not (self._parries or self._habits.steers)
+        return easy_prey or self._is_too_much(self._leaked + bullet_damage(wave["power"]))
 
     def _plan_parry(self) -> None:
         """Choose when and how to meet the next bullet, and commit to that if it is time to start."""
@@ -152,16 +162,16 @@ class Shield:
             their_aim=now + int(waves.scene.turns_to_shot) - 1,
             their_period=shot_period(wave["power"], cooling),
             way=self._way,
-            haste=0.01 if self._parries or slot in self._strayed else 0.06,
+            haste=0.01 if self._parries else 0.04,
         )
-        line, doubt = self._sightlines.line(slot, slot in self._strayed)
-        self._given_up |= doubt > WIDEST_DOUBT_PIXELS and self._parries < 3
-        plan = plan_parry(wave, line, min(doubt, WIDEST_DOUBT_PIXELS), stance)
-        if plan.sidestep < 0:
-            self._handled[slot] = 0
+        plan = plan_parry(wave, *self._sightlines.guesses(slot), stance)
+        if plan.chance < (LEAST_SECOND_CHANCE if slot in self._sightlines.untried else 1e-6):
+            self._given_up |= self._is_not_worth_a_hit(wave)
+            self._handled[slot] = plan._replace(meeting=0)
             return
         self._parry, self._committed = Parry(plan.turn, plan.angle), plan.start == now
         if self._committed:
-            self._handled[slot], self._last_parry_turn = plan.meeting, plan.turn
-            self._way = -plan.way
-            self._speeds.extend(plan.way * speed for speed in SIDESTEPS[plan.sidestep])
+            self._handled[slot], self._last_parry_turn = plan, plan.turn
+            self._way = -math.copysign(1.0, plan.sidestep or -self._way)
+            self._sightlines.note_step(plan.sidestep)
+            self._speeds.extend(sidestep_speeds(plan.sidestep))

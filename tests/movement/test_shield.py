@@ -13,7 +13,7 @@ APART = [(200, 300, 0), (600, 250, 90)]
 def fight(enemy, rounds, poses=APART):
     brain, met, shielding = champion(*CHEAP_GUN), 0, []
     for game, tick in turns_of([brain, enemy], rounds, poses=poses):
-        met += sum(isinstance(event, BulletHitBulletEvent) for event in tick.events)
+        met += brain.plan.shielding * sum(isinstance(event, BulletHitBulletEvent) for event in tick.events)
         shielding.append(brain.plan.hold == "shielding")
         tallies = game.scoreboard.tallies
     return tallies[1], met, shielding
@@ -25,12 +25,21 @@ def test_every_bullet_of_a_gun_that_aims_straight_at_us_is_shot_down():
     assert met >= 0.95 * enemy.shots > 50
 
 
-@pytest.mark.parametrize("legs", ["sitting-duck", "circler", "wall-hugger"])
+@pytest.mark.parametrize("legs", ["circler", "wall-hugger"])
 def test_a_tank_that_is_easy_to_hit_is_shot_instead(legs):
     enemy, _, shielding = fight(Turret(legs), rounds=2)
     assert not any(shielding[150:])
     assert enemy.hits == 0
     assert enemy.rounds_survived == 0
+
+
+def test_a_tank_that_stands_and_fires_is_shielded_against_with_steps_too_small_to_see():
+    brain, places = champion(*CHEAP_GUN), []
+    for game, tick in turns_of([brain, Turret()], poses=APART):
+        places += [(tick.bot_state.x, tick.bot_state.y)] * (brain.plan.hold == "shielding")
+        enemy = game.scoreboard.tallies[1]
+    assert enemy.hits == 0 and enemy.shots > 40
+    assert 0 < np.ptp(places, axis=0).max() < 1e-4
 
 
 def test_a_gun_that_starts_adding_a_hair_to_every_aim_is_still_shielded_against():
@@ -58,9 +67,9 @@ def test_a_cramped_start_is_left_before_shielding():
 
 
 def test_a_gun_that_scatters_its_aim_ends_the_shielding_within_two_hits():
-    enemy, _, shielding = fight(Turret("oscillator", scatter=1.5), rounds=2)
-    assert any(shielding[:100])
-    assert not any(shielding[120:])
+    enemy, _, shielding = fight(Turret("oscillator", scatter=1.5), rounds=1, turns=150)
+    assert any(shielding[:60])
+    assert not any(shielding[80:])
     assert enemy.hits <= 2
 
 
