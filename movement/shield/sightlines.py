@@ -1,6 +1,5 @@
 """The lines along which an enemy's gun may fire at a tank that stands still, and how likely each is."""
 
-import math
 from collections import deque
 
 import numpy as np
@@ -92,4 +91,5 @@ class Sightlines:
         if self._offsets:
             usual = np.sort(self._offsets, 0)[len(self._offsets) // 2]
             middles[:, 1:, 0] += np.hstack([each * self._units(slot) for each in (self._offsets[-1], usual)])
-        return middles, SCATTER_PIXELS * math.degrees(1 / wave["distance"])
+        lead = abs(scene["target_speed"]) / wave["bullet_speed"]  # if it saw a sidestep
+        return middles, np.degrees(SCATTER_PIXELS / wave["distance"] + lead)

@@ -10,9 +10,9 @@ from gunrack.royale.events import BulletHitBulletEvent
 APART = [(200, 300, 0), (600, 250, 90)]
 
 
-def fight(enemy, rounds, poses=APART):
+def fight(enemy, rounds, poses=APART, turns=None):
     brain, met, shielding = champion(*CHEAP_GUN), 0, []
-    for game, tick in turns_of([brain, enemy], rounds, poses=poses):
+    for game, tick in itertools.islice(turns_of([brain, enemy], rounds, poses=poses), turns):
         met += brain.plan.shielding * sum(isinstance(event, BulletHitBulletEvent) for event in tick.events)
         shielding.append(brain.plan.hold == "shielding")
         tallies = game.scoreboard.tallies
