@@ -12,9 +12,9 @@ from .surf.paths import LONGEST, SHORTEST
 
 
 class SurfSettings(Settings):
-    tries: int = Field(5, ge=1, le=5000, description="variations of the path that are tried in a quiet turn")
+    tries: int = Field(8, ge=1, le=5000, description="variations of the path that are tried in a quiet turn")
     tries_on_news: int = Field(
-        30, ge=1, le=5000, description="variations tried in a turn that brings a new wave or shadow"
+        45, ge=1, le=5000, description="variations tried in a turn that brings a new wave or shadow"
     )
     tries_up_close: int = Field(
         300, ge=1, le=5000, description="the most variations tried in a turn while a near enemy is likely to hit"
@@ -23,14 +23,14 @@ class SurfSettings(Settings):
         0.8, gt=0, le=1, description="how much each wave counts, relative to the one before it"
     )
     nearness_cost: float = Field(
-        0.18, ge=0, description="the cost, in hits, of standing 500 px from a gun that fires blindly"
+        0.1, ge=0, description="the cost, in hits, of standing 500 px from a gun that fires blindly"
     )
     corner_cost: float = Field(1.0, ge=0, description="the share by which `nearness_cost` rises in a corner")
     wall_cost: float = Field(0.05, ge=0, description="the share by which `nearness_cost` rises by a wall")
     shield: bool = Field(True, description="shoot down the bullets of a gun whose aim can be predicted exactly")
     shadows: bool = Field(True, description="count the shadows of our bullets as safe")
     shadow_worth: float = Field(
-        1.0, ge=0, description="how much a shot's shadow counts against its chance to hit; 0 aims only to hit"
+        0.8, ge=0, description="how much a shot's shadow counts against its chance to hit; 0 aims only to hit"
     )
     planned_shots: int = Field(2, ge=0, le=4, description="our next shots whose shadows a path may count on")
     later_shot_weight: float = Field(
@@ -43,7 +43,7 @@ class SurfSettings(Settings):
         description="the share of its chance to hit that a path expects a shot to keep, if bent a little",
     )
     aggression: float = Field(
-        1.3, ge=0, le=3, description="how far the worth of our own hits makes up for `nearness_cost`"
+        1.6, ge=0, le=3, description="how far the worth of our own hits makes up for `nearness_cost`"
     )
     dead_stop: bool = Field(True, description="plan to stop at once, where the server allows that")
     flattener: bool = Field(True, description="learn from where we have been, as the enemy's gun does")

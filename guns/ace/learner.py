@@ -38,7 +38,7 @@ STUDY = np.dtype(
 
 class LearnerSettings(config.Settings):
     rate: float = Field(8e-5, ge=0, le=0.002, description="how far the learner steps on a virtual wave")
-    real_rate: float = Field(2e-4, ge=0, le=0.002, description="how far the learner steps on a real bullet's wave")
+    real_rate: float = Field(4e-4, ge=0, le=0.002, description="how far the learner steps on a real bullet's wave")
     settling_lessons: float = Field(
         10_000, ge=1, description="after so many steps on virtual waves, the steps are 30% shorter"
     )

@@ -19,7 +19,7 @@ from ..danger_feed import judged_shots, world_of
 from .fitting import Fitting, Part, Split
 
 BATCH = 128
-NETWORK = Part("danger", 0.043, 6e-3, 0.05)
+NETWORK = Part("danger", 0.043, 6e-3, 0.4)
 LABEL_BLUR_BINS = 1.2
 """A tank is several bins wide, so an aim foretold to within a bin or two is foretold."""
 RECORD_NOISE = 0.3

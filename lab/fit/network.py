@@ -26,6 +26,8 @@ PULL = 1.0
 """And its weights decay by this much towards that model, not towards 0, so that it keeps what the model knew."""
 DISTILLED = 0.5
 """For the same reason, this share of each label is that model's own answer."""
+KNOWN_SHOTS = 100_000
+"""What that model counts for. All four of these fade as the new shots outnumber it."""
 
 
 def new_layers(rng: np.random.Generator, sizes: Sequence[int], last_scale: float = 0.1) -> list[Singles]:
@@ -63,15 +65,17 @@ def minimise(
     `foretold` gives the chances that `start` sees in a batch, whose last item must then be its labels.
     """
     later = fitting.start is not None
-    steps = max(round(part.steps_a_shot * shots * (LATER_STEPS if later else 1)), FEWEST_STEPS)
-    rate, decay = (part.rate * LATER_RATE, PULL) if later else (part.rate, part.weight_decay)
+    trust = later * KNOWN_SHOTS / (KNOWN_SHOTS + shots)
+    steps = max(round(part.steps_a_shot * shots * (1 - trust * (1 - LATER_STEPS))), FEWEST_STEPS)
+    rate, decay = part.rate * (1 - trust * (1 - LATER_RATE)), trust * PULL if later else part.weight_decay
+    distilled = trust * DISTILLED
     schedule = optax.warmup_cosine_decay_schedule(0, rate, 1 + steps // 30, steps, rate / 100)
     optimiser = optax.chain(optax.clip_by_global_norm(1.0), optax.adamw(schedule, weight_decay=decay))
 
     @jax.jit
     def step(parameters: Any, state: Any, batch: Any) -> tuple[Any, Any]:
         if later and foretold:
-            batch = (*batch[:-1], (1 - DISTILLED) * batch[-1] + DISTILLED * foretold(batch))
+            batch = (*batch[:-1], (1 - distilled) * batch[-1] + distilled * foretold(batch))
         decaying = jax.tree.map(lambda now, then: now - later * then, parameters, start)
         updates, state = optimiser.update(jax.grad(loss)(parameters, batch), state, decaying)
         return optax.apply_updates(parameters, updates), state
