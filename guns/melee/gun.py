@@ -97,6 +97,8 @@ class MeleeGun:
         world, settings = self._world, self._settings
         if not (enemies := self.in_sight()):
             return []
+        if len(powers) > MOST_POWERS:
+            return self.aim(origin, wait, powers[:MOST_POWERS]) + self.aim(origin, wait, powers[MOST_POWERS:])
         votes = self.vote(enemies, origin, wait, powers)
         focus = {mate.report.target for mate in world.teammates.values() if mate.report}
         worth = np.array(

@@ -2,6 +2,7 @@ import json
 import shutil
 import tomllib
 from concurrent.futures import Future
+from pathlib import Path
 
 import pytest
 from typer.testing import CliRunner
@@ -135,6 +136,12 @@ def test_bad_input_is_refused_before_anything_is_written(played, tmp_path, word,
     with pytest.raises(GunrackError, match=cause):
         train(tmp_path, word)
     assert [(file.name, file.read_text()) for file in tmp_path.iterdir()] == [("knn.toml", "mine")]
+
+
+@pytest.mark.parametrize(("model", "recipe"), [("ace", "third"), ("danger", "fourth")])
+def test_a_shipped_model_is_the_one_that_its_recipe_tells_of(model, recipe):
+    told = tomllib.loads((Path(__file__).parents[2] / "docs" / "recipes" / f"{recipe}.toml").read_text())
+    assert told["models"][model]["digest"] == digest(MODELS[model].in_use(load_settings("champion")))
 
 
 def test_no_two_of_the_population_are_alike_and_none_shields():

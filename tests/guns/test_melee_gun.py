@@ -27,6 +27,11 @@ def test_two_tanks_in_line_outweigh_one_that_is_nearer():
     assert choice.angle == pytest.approx(90, abs=0.3)
 
 
+def test_it_aims_for_any_number_of_powers():
+    gun, powers = gun_that_saw([(600, 500), (500, 800)]), [tenths / 10 for tenths in range(1, 21)]
+    assert gun.aim((500.0, 500.0), 9, powers) == [gun.aim((500.0, 500.0), 9, [power])[0] for power in powers]
+
+
 def test_of_two_equal_marks_it_takes_the_one_that_it_can_turn_to_in_time():
     (choice,) = gun_that_saw([(200, 500), (800, 500)]).aim((500.0, 500.0), 0, [2.0])
     assert (choice.angle, choice.target) == (pytest.approx(0, abs=0.3), 3)

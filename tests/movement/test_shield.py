@@ -5,7 +5,9 @@ import numpy as np
 import pytest
 from duels import CHEAP_GUN, Turret, champion, turns_of
 
+from gunrack.movement.shield.parry import SIDESTEPS, sidestep_speeds
 from gunrack.royale.events import BulletHitBulletEvent
+from gunrack.royale.rules import next_speed
 
 APART = [(200, 300, 0), (600, 250, 90)]
 
@@ -55,6 +57,19 @@ def test_a_gun_that_strays_by_the_same_angle_again_gets_a_second_parry():
     enemy, met, _ = fight(Turret("oscillator", errors=errors), rounds=3, poses=[(100, 300, 0), (700, 250, 90)])
     assert enemy.hits <= 2
     assert met > 0.8 * enemy.shots
+
+
+@pytest.mark.parametrize("degrees", [-0.8, 0.3])
+def test_a_gun_that_always_aims_a_little_aside_costs_at_most_two_hits(degrees):
+    enemy, met, _ = fight(Turret("oscillator", errors=itertools.repeat(degrees)), rounds=2)
+    assert enemy.hits <= 2
+    assert met > 0.9 * enemy.shots > 50
+
+
+@pytest.mark.parametrize("pixels", SIDESTEPS)
+def test_a_sidestep_goes_out_so_far_and_ends_at_rest_where_it_began(pixels):
+    speeds = list(itertools.accumulate(sidestep_speeds(-pixels), next_speed, initial=0.0))
+    assert (np.cumsum(speeds).min(), sum(speeds), speeds[-1]) == (-pixels, 0, 0)
 
 
 def test_a_cramped_start_is_left_before_shielding():

@@ -9,7 +9,9 @@ from duels import CHEAP_GUN, Turret, champion, turns_of
 
 from gunrack.bot.presets import load_settings
 from gunrack.guns.ace.model import ACE
-from gunrack.movement.danger.network import DANGER
+from gunrack.movement.danger.estimators import CURVES
+from gunrack.movement.danger.model import BINS
+from gunrack.movement.danger.network import CONTEXT, DANGER, INPUTS, Network, blend
 from gunrack.royale.errors import GunrackError
 
 OLD = Path(__file__).with_name("0.1.0") / "danger.npz"
@@ -28,6 +30,21 @@ def test_a_model_from_0_1_0_judges_the_waves():
     old, shipped = first_chances(f"surf.model={OLD}"), first_chances()
     assert old.sum() == pytest.approx(1, abs=1e-3) and not np.array_equal(old, shipped)
     assert np.corrcoef(old, shipped)[0, 1] > 0.8
+
+
+def test_a_model_from_0_1_0_says_what_it_did_whatever_the_newer_inputs_are():
+    rng, old, chances = np.random.default_rng(0), np.load(OLD), np.zeros(BINS, "f4")
+    context, curves = rng.normal(0, 0.3, INPUTS).astype("f4"), rng.random((CURVES, BINS), "f4")
+    blend(Network(**DANGER.load(OLD)), context, curves, chances)
+
+    def layer(name, inputs):
+        return inputs @ old[name][:-1].astype(float) + old[name][-1]
+
+    records = context[17:CONTEXT].reshape(2, -1)[:, [*range(29), -1]]
+    steering = layer("context_out", layer("context_in", np.append(context[:17], records)).clip(0))
+    hidden = (layer("blend_in", curves[:29].T * (1 + steering[:29])) + steering[58:]).clip(0)
+    logits = layer("blend_out", layer("blend_middle", hidden).clip(0))[:, 0] + steering[29:58] @ curves[:29]
+    assert chances == pytest.approx(np.exp(logits) / np.exp(logits).sum(), abs=1e-4)
 
 
 def renamed(arrays, layer):
