@@ -88,8 +88,9 @@ class Sightlines:
         origins = start, (wave["x"], wave["y"]), steady, project(*start, then["direction"], then["speed"])
         lines = [relative_angle(bearing(*at, scene["target_x"], scene["target_y"]) - wave["bearing"]) for at in origins]
         middles = np.repeat(lines, len(OFFSET_PRIORS)).reshape(len(origins), -1, 1)
+        units = self._units(slot)
         if self._offsets:
             usual = np.sort(self._offsets, 0)[len(self._offsets) // 2]
-            middles[:, 1:, 0] += np.hstack([each * self._units(slot) for each in (self._offsets[-1], usual)])
+            middles[:, 1:, 0] += np.hstack([each * units for each in (self._offsets[-1], usual)])
         lead = abs(scene["target_speed"]) / wave["bullet_speed"]  # if it saw a sidestep
         return middles, np.degrees(SCATTER_PIXELS / wave["distance"] + lead)

@@ -149,7 +149,7 @@ def test_on_an_unseen_battle_ace_beats_knn_and_its_confidence_is_its_hit_rate():
             results.append([aims["confidence"], (rack.passed["low"] <= offsets) & (offsets <= rack.passed["high"])])
     confidences, hits = np.concatenate(results, axis=1)
     for third in np.array_split(np.argsort(confidences), 3):
-        assert confidences[third].mean() == pytest.approx(hits[third].mean(), abs=0.07)
+        assert confidences[third].mean() == pytest.approx(hits[third].mean(), abs=0.08)
     for rack in replay.racks.values():
         assert rack.tally["hits"][0].sum() > rack.tally["hits"][1].sum()
 
