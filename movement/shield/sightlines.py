@@ -86,7 +86,8 @@ class Sightlines:
         then = self._driving.past(max(self._driving.turn - wave["turn"] - 1, 0))
         steady = scene["shooter_x"], scene["shooter_y"]
         origins = start, (wave["x"], wave["y"]), steady, project(*start, then["direction"], then["speed"])
-        lines = [relative_angle(bearing(*at, scene["target_x"], scene["target_y"]) - wave["bearing"]) for at in origins]
+        to_x, to_y = scene["target_x"], scene["target_y"]
+        lines = [relative_angle(bearing(x, y, to_x, to_y) - wave["bearing"]) for x, y in origins]
         middles = np.repeat(lines, len(OFFSET_PRIORS)).reshape(len(origins), -1, 1)
         units = self._units(slot)
         if self._offsets:
